@@ -1,0 +1,11 @@
+/** PTX vocabulary and text: targets, signatures, the syntax tree and the area manifest. */
+@SuppressWarnings("module") // The qualified exports name modules that are built later.
+module dev.warpjar.ptx {
+  requires static org.jspecify;
+
+  exports dev.warpjar.ptx;
+  exports dev.warpjar.ptx.manifest to
+      dev.warpjar,
+      dev.warpjar.cli,
+      dev.warpjar.compiler;
+}
