@@ -8,4 +8,9 @@ module dev.warpjar.ptx {
       dev.warpjar,
       dev.warpjar.cli,
       dev.warpjar.compiler;
+  exports dev.warpjar.ptx.syntax to
+      dev.warpjar,
+      dev.warpjar.backend.fake,
+      dev.warpjar.cli,
+      dev.warpjar.compiler;
 }
