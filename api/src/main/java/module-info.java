@@ -1,10 +1,14 @@
 /** CUDA kernels in a jar: devices, memory, launches, and the SPI that backends implement. */
+@SuppressWarnings("module") // The backends are built after this module.
 module dev.warpjar {
   requires transitive dev.warpjar.ptx;
   requires static org.jspecify;
 
   exports dev.warpjar.model;
   exports dev.warpjar.spi;
+  exports dev.warpjar.spi.libcuda to
+      dev.warpjar.backend.ffm,
+      dev.warpjar.backend.jcuda;
 
   uses dev.warpjar.spi.Backend;
 }

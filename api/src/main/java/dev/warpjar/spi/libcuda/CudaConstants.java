@@ -1,0 +1,22 @@
+package dev.warpjar.spi.libcuda;
+
+/** The flags and sizes that both real backends give the driver. */
+public final class CudaConstants {
+  /** The room for a device's name. */
+  public static final int DEVICE_NAME_BYTES = 256;
+
+  /** {@code CU_MEMHOSTALLOC_PORTABLE}: the memory counts as pinned in every context. */
+  public static final int HOST_ALLOC_PORTABLE = 1;
+
+  /** {@code CU_STREAM_NON_BLOCKING}. */
+  public static final int STREAM_NON_BLOCKING = 1;
+
+  private static final int EVENT_DISABLE_TIMING = 2;
+
+  private CudaConstants() {}
+
+  /** Returns the flags of {@code cuEventCreate}. */
+  public static int eventFlags(boolean timed) {
+    return timed ? 0 : EVENT_DISABLE_TIMING;
+  }
+}

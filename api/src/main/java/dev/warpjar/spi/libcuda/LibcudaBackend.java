@@ -1,0 +1,127 @@
+package dev.warpjar.spi.libcuda;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Backend;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.Probe;
+import java.io.File;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A backend on NVIDIA's driver. Each probe starts afresh, so a failed one can be repeated. */
+public abstract class LibcudaBackend implements Backend {
+  /** Does no native work. */
+  protected LibcudaBackend() {}
+
+  /** Calls {@link SymbolLookup#libraryLookup(String, Arena)} with the backend's native access. */
+  protected abstract SymbolLookup load(String library, Arena arena);
+
+  /** Calls a driver function that takes one integer or pointer, and returns its result code. */
+  protected abstract int call(MemorySegment function, long argument);
+
+  /** Returns the exported names without which the backend cannot work. */
+  protected abstract List<String> requiredSymbols();
+
+  /** Returns the backend's driver, on a library that is initialised and has a device. */
+  protected abstract Driver bind(SymbolLookup symbols, CudaVersion version)
+      throws UnusableException;
+
+  /** Returns the modules that need native access when the backend is on the module path. */
+  protected abstract String nativeModules();
+
+  @Override
+  public final Probe probe() {
+    try {
+      return new Probe.Ready(open());
+    } catch (UnusableException e) {
+      return e.toProbe();
+    } catch (IllegalCallerException e) {
+      boolean named = getClass().getModule().isNamed();
+      return Diagnosis.accessDenied(named ? nativeModules() : "ALL-UNNAMED").toProbe();
+    } catch (RuntimeException | LinkageError e) {
+      return Diagnosis.unexpected(e).toProbe();
+    }
+  }
+
+  private record Library(String name, SymbolLookup symbols) {}
+
+  @SuppressWarnings("MustBeClosedChecker")
+  private Driver open() throws UnusableException {
+    // A rejected library is unloaded, or the loader would answer a later probe with it. Once
+    // cuInit has run it may own threads, so from then on it stays.
+    Arena lifetime = Arena.ofShared();
+    Library library;
+    CudaVersion version;
+    try {
+      library = find(lifetime);
+      version = vet(library);
+    } catch (UnusableException | RuntimeException e) {
+      lifetime.close();
+      throw e;
+    }
+    require(library, "cuInit", 0);
+    if (query(library, "cuDeviceGetCount") == 0) {
+      throw Diagnosis.noDevices();
+    }
+    return bind(library.symbols, version);
+  }
+
+  private Library find(Arena lifetime) throws UnusableException {
+    List<String> candidates =
+        LibrarySearch.candidates(
+            System.getProperty(LibrarySearch.PATH_PROPERTY, ""),
+            LibrarySearch.driverNames(System.getProperty("os.name")));
+    for (String candidate : candidates) {
+      try {
+        return new Library(candidate, load(candidate, lifetime));
+      } catch (IllegalArgumentException notLoaded) {
+        File file = new File(candidate);
+        if (file.isAbsolute() && file.exists()) {
+          throw Diagnosis.notLoadable(candidate);
+        }
+      }
+    }
+    throw Diagnosis.notFound(candidates);
+  }
+
+  private CudaVersion vet(Library library) throws UnusableException {
+    CudaVersion version = CudaVersion.ofEncoded(query(library, "cuDriverGetVersion"));
+    if (version.compareTo(Diagnosis.OLDEST_SUPPORTED) < 0) {
+      throw Diagnosis.tooOld(library.name, version);
+    }
+    List<String> absent = new ArrayList<>();
+    for (String symbol : requiredSymbols()) {
+      if (library.symbols.find(symbol).isEmpty()) {
+        absent.add(symbol);
+      }
+    }
+    if (!absent.isEmpty()) {
+      throw Diagnosis.incomplete(library.name, absent);
+    }
+    return version;
+  }
+
+  private int query(Library library, String function) throws UnusableException {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment answer = arena.allocate(JAVA_INT);
+      require(library, function, answer.address());
+      return answer.get(JAVA_INT, 0);
+    }
+  }
+
+  private void require(Library library, String function, long argument) throws UnusableException {
+    MemorySegment address = library.symbols.find(function).orElse(null);
+    if (address == null) {
+      throw Diagnosis.incomplete(library.name, List.of(function));
+    }
+    int code = call(address, argument);
+    if (code != 0) {
+      throw Diagnosis.refused(library.name, function, code);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.warpjar.backend.ffm;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Every driver function that this backend binds: its exported name and its number of parameters.
+ *
+ * <p>The name is the one that CUDA 12.0's {@code cuda.h} selects. Later drivers keep exporting it
+ * with the same meaning, whereas the name without a suffix is often a 32-bit ancestor.
+ */
+enum DriverSymbol {
+  INIT("cuInit", 1),
+  DRIVER_GET_VERSION("cuDriverGetVersion", 1),
+
+  DEVICE_GET_COUNT("cuDeviceGetCount", 1),
+  DEVICE_GET("cuDeviceGet", 2),
+  DEVICE_GET_NAME("cuDeviceGetName", 3),
+  // Since 11.4, though the header selects it only from 13.0. It tells MIG instances apart.
+  DEVICE_GET_UUID("cuDeviceGetUuid_v2", 2),
+  DEVICE_TOTAL_MEM("cuDeviceTotalMem_v2", 2),
+  DEVICE_GET_ATTRIBUTE("cuDeviceGetAttribute", 3),
+
+  PRIMARY_CTX_RETAIN("cuDevicePrimaryCtxRetain", 2),
+  PRIMARY_CTX_RELEASE("cuDevicePrimaryCtxRelease_v2", 1),
+  CTX_PUSH_CURRENT("cuCtxPushCurrent_v2", 1),
+  CTX_POP_CURRENT("cuCtxPopCurrent_v2", 1),
+
+  MEM_ALLOC("cuMemAlloc_v2", 2),
+  MEM_FREE("cuMemFree_v2", 1),
+  MEM_GET_INFO("cuMemGetInfo_v2", 2),
+  MEM_HOST_ALLOC("cuMemHostAlloc", 3),
+  MEM_FREE_HOST("cuMemFreeHost", 1),
+  MEMCPY_HTOD_ASYNC("cuMemcpyHtoDAsync_v2", 4),
+  MEMCPY_DTOH_ASYNC("cuMemcpyDtoHAsync_v2", 4),
+  MEMCPY_DTOD_ASYNC("cuMemcpyDtoDAsync_v2", 4),
+  MEMSET_D8_ASYNC("cuMemsetD8Async", 4),
+  MEMSET_D16_ASYNC("cuMemsetD16Async", 4),
+  MEMSET_D32_ASYNC("cuMemsetD32Async", 4),
+  MEMSET_D2D32_ASYNC("cuMemsetD2D32Async", 6),
+
+  MODULE_LOAD_DATA_EX("cuModuleLoadDataEx", 5),
+  MODULE_UNLOAD("cuModuleUnload", 1),
+  MODULE_GET_FUNCTION("cuModuleGetFunction", 3),
+  MODULE_GET_GLOBAL("cuModuleGetGlobal_v2", 4),
+  FUNC_GET_ATTRIBUTE("cuFuncGetAttribute", 3),
+  FUNC_SET_ATTRIBUTE("cuFuncSetAttribute", 3),
+  OCCUPANCY_MAX_ACTIVE_BLOCKS("cuOccupancyMaxActiveBlocksPerMultiprocessor", 4),
+  LAUNCH_KERNEL("cuLaunchKernel", 11),
+  LAUNCH_COOPERATIVE_KERNEL("cuLaunchCooperativeKernel", 10, Need.OPTIONAL),
+
+  STREAM_CREATE("cuStreamCreate", 2),
+  STREAM_DESTROY("cuStreamDestroy_v2", 1),
+  STREAM_QUERY("cuStreamQuery", 1),
+  STREAM_WAIT_EVENT("cuStreamWaitEvent", 3),
+  EVENT_CREATE("cuEventCreate", 2),
+  EVENT_DESTROY("cuEventDestroy_v2", 1),
+  EVENT_RECORD("cuEventRecord", 2),
+  EVENT_QUERY("cuEventQuery", 1),
+  // Its _v2 arrived only in 12.8.
+  EVENT_ELAPSED_TIME("cuEventElapsedTime", 3);
+
+  /** Whether a driver without the symbol is refused, or only lacks a feature. */
+  enum Need {
+    REQUIRED,
+    OPTIONAL
+  }
+
+  final String exportedName;
+  final int parameterCount;
+  final Need need;
+
+  DriverSymbol(String exportedName, int parameterCount) {
+    this(exportedName, parameterCount, Need.REQUIRED);
+  }
+
+  DriverSymbol(String exportedName, int parameterCount, Need need) {
+    this.exportedName = exportedName;
+    this.parameterCount = parameterCount;
+    this.need = need;
+  }
+
+  /** Returns the name in NVIDIA's manual, which has no version. */
+  String documentedName() {
+    int suffix = exportedName.indexOf('_');
+    return suffix < 0 ? exportedName : exportedName.substring(0, suffix);
+  }
+
+  static List<String> requiredNames() {
+    List<String> names = new ArrayList<>();
+    for (DriverSymbol symbol : values()) {
+      if (symbol.need == Need.REQUIRED) {
+        names.add(symbol.exportedName);
+      }
+    }
+    return names;
+  }
+}

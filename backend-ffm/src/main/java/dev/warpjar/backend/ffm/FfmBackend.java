@@ -1,0 +1,51 @@
+package dev.warpjar.backend.ffm;
+
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.libcuda.LibcudaBackend;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.List;
+
+/** The preferred backend: it needs nothing but the driver's own library. */
+public final class FfmBackend extends LibcudaBackend {
+  /** Called by {@link java.util.ServiceLoader}. */
+  public FfmBackend() {}
+
+  @Override
+  public String name() {
+    return "ffm";
+  }
+
+  @Override
+  public int priority() {
+    return 100;
+  }
+
+  @Override
+  @SuppressWarnings("restricted")
+  protected SymbolLookup load(String library, Arena arena) {
+    return SymbolLookup.libraryLookup(library, arena);
+  }
+
+  @Override
+  protected int call(MemorySegment function, long argument) {
+    return Downcall.linked().invoke(function, argument);
+  }
+
+  @Override
+  protected List<String> requiredSymbols() {
+    return DriverSymbol.requiredNames();
+  }
+
+  @Override
+  protected Driver bind(SymbolLookup symbols, CudaVersion version) {
+    return new FfmDriver(new Libcuda(symbols, Downcall.linked()), version);
+  }
+
+  @Override
+  protected String nativeModules() {
+    return "dev.warpjar.backend.ffm";
+  }
+}

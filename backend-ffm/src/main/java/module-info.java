@@ -1,0 +1,8 @@
+/** The CUDA driver through {@code java.lang.foreign}. It needs libcuda and native access. */
+module dev.warpjar.backend.ffm {
+  requires dev.warpjar;
+  requires static org.jspecify;
+
+  provides dev.warpjar.spi.Backend with
+      dev.warpjar.backend.ffm.FfmBackend;
+}

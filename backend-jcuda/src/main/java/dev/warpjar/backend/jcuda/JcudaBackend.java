@@ -1,0 +1,85 @@
+package dev.warpjar.backend.jcuda;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.libcuda.LibcudaBackend;
+import dev.warpjar.spi.libcuda.UnusableException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.List;
+
+/**
+ * The backend for programs that already use JCuda.
+ *
+ * <p>JCuda links to the driver once, for the life of the JVM, and a failure is as final. So the
+ * probe examines the driver directly, and touches JCuda only when the driver is known to work.
+ */
+public final class JcudaBackend extends LibcudaBackend {
+  /** Called by {@link java.util.ServiceLoader}. */
+  public JcudaBackend() {}
+
+  @Override
+  public String name() {
+    return "jcuda";
+  }
+
+  @Override
+  public int priority() {
+    return 50;
+  }
+
+  @Override
+  @SuppressWarnings("restricted")
+  protected SymbolLookup load(String library, Arena arena) {
+    return SymbolLookup.libraryLookup(library, arena);
+  }
+
+  @Override
+  @SuppressWarnings("restricted")
+  protected int call(MemorySegment function, long argument) {
+    MethodHandle handle =
+        Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+    try {
+      return (int) handle.invokeExact(function, argument);
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
+  }
+
+  /** JCuda binds each of these at its first call, and an absent one would end the process. */
+  @Override
+  protected List<String> requiredSymbols() {
+    return List.of(
+        """
+        cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetUuid cuDeviceTotalMem_v2
+        cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuDevicePrimaryCtxRelease_v2
+        cuCtxPushCurrent_v2 cuCtxPopCurrent_v2 cuMemAlloc_v2 cuMemFree_v2 cuMemGetInfo_v2
+        cuMemHostAlloc cuMemFreeHost cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemcpyDtoDAsync_v2
+        cuMemsetD8Async cuMemsetD16Async cuMemsetD32Async cuMemsetD2D32Async cuModuleLoadDataEx
+        cuModuleUnload cuModuleGetFunction cuModuleGetGlobal_v2 cuFuncGetAttribute
+        cuFuncSetAttribute cuOccupancyMaxActiveBlocksPerMultiprocessor cuLaunchKernel cuStreamCreate
+        cuStreamDestroy_v2 cuStreamQuery cuStreamWaitEvent cuEventCreate cuEventDestroy_v2
+        cuEventRecord cuEventQuery cuEventElapsedTime
+        """
+            .split("\\s+"));
+  }
+
+  @Override
+  protected Driver bind(SymbolLookup symbols, CudaVersion version) throws UnusableException {
+    JniLibrary.load();
+    return new JcudaDriver(version, symbols.find("cuLaunchCooperativeKernel").isPresent());
+  }
+
+  @Override
+  protected String nativeModules() {
+    return "dev.warpjar.backend.jcuda,jcuda";
+  }
+}
