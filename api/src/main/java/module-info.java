@@ -4,6 +4,8 @@ module dev.warpjar {
   requires transitive dev.warpjar.ptx;
   requires static org.jspecify;
 
+  exports dev.warpjar;
+  exports dev.warpjar.area;
   exports dev.warpjar.model;
   exports dev.warpjar.spi;
   exports dev.warpjar.spi.libcuda to

@@ -1,0 +1,449 @@
+package dev.warpjar;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * An array in a device's memory.
+ *
+ * <p>A copy to or from the host waits for every stream that has used the array, and is complete
+ * when it returns. A fill, or a copy on the device, is queued on a stream like a launch. Both sides
+ * of a copy have the same size, or it is an {@link IllegalArgumentException}: slice the longer one.
+ *
+ * <p>Slices and the {@code as} methods give views of the same memory. Closing a view closes only
+ * that view; closing the array that was allocated closes them all.
+ */
+public abstract sealed class DeviceArray implements AutoCloseable {
+  private static final int MAX_HEAP_LENGTH = Integer.MAX_VALUE - 8;
+
+  final ArrayView view;
+  final Element element;
+
+  private DeviceArray(ArrayView view, Element element) {
+    this.view = view;
+    this.element = element;
+  }
+
+  /** Returns the device that holds the array. */
+  public final Device device() {
+    return view.device();
+  }
+
+  /** Returns the number of elements. */
+  public final long length() {
+    return byteSize() / element.bytes;
+  }
+
+  /** Returns the size in bytes. */
+  public final long byteSize() {
+    return view.region().bytes();
+  }
+
+  /** Tells whether this array, the one that it views, or its device has been closed. */
+  public final boolean isClosed() {
+    return view.isClosedItself() || view.region().isClosed();
+  }
+
+  /**
+   * Returns a view of {@code length} elements, from the one at {@code offset}.
+   *
+   * @throws IndexOutOfBoundsException if they do not all lie in this array
+   */
+  public abstract DeviceArray slice(long offset, long length);
+
+  /** Overwrites the array with host memory of any kind, in the host's byte order. */
+  public final void copyFrom(MemorySegment source) {
+    view.upload(source);
+  }
+
+  /** Reads the array into host memory of any kind. */
+  public final void copyTo(MemorySegment destination) {
+    view.download(destination);
+  }
+
+  /** As {@link #copyTo(DeviceArray, DeviceStream)}, on the default stream. */
+  public final void copyTo(DeviceArray destination) {
+    copyTo(destination, device().defaultStream());
+  }
+
+  /**
+   * Queues a copy to another array of the same device.
+   *
+   * @throws IllegalArgumentException if the two differ in type or length, or overlap
+   */
+  public final void copyTo(DeviceArray destination, DeviceStream stream) {
+    if (destination.element != element || destination.length() != length()) {
+      throw new IllegalArgumentException(
+          "Cannot copy an %s to an %s. Slice or view one to match the other."
+              .formatted(this, destination));
+    }
+    view.openRegion().copyTo(stream.queue, destination.view.openRegion());
+  }
+
+  /** Views the same memory as bytes. */
+  public final OfByte asBytes() {
+    return new OfByte(view.as(Element.BYTE));
+  }
+
+  /**
+   * Views the same memory as shorts.
+   *
+   * @throws IllegalArgumentException if it does not start and end on a whole element
+   */
+  public final OfShort asShorts() {
+    return new OfShort(view.as(Element.SHORT));
+  }
+
+  /** As {@link #asShorts}, for ints. */
+  public final OfInt asInts() {
+    return new OfInt(view.as(Element.INT));
+  }
+
+  /** As {@link #asShorts}, for longs. */
+  public final OfLong asLongs() {
+    return new OfLong(view.as(Element.LONG));
+  }
+
+  /** As {@link #asShorts}, for floats. */
+  public final OfFloat asFloats() {
+    return new OfFloat(view.as(Element.FLOAT));
+  }
+
+  /** As {@link #asShorts}, for doubles. */
+  public final OfDouble asDoubles() {
+    return new OfDouble(view.as(Element.DOUBLE));
+  }
+
+  /** As {@link #asShorts}, for halves. */
+  public final OfHalf asHalves() {
+    return new OfHalf(view.as(Element.HALF));
+  }
+
+  /** As {@link #asShorts}, for bfloat16s. */
+  public final OfBFloat16 asBFloat16s() {
+    return new OfBFloat16(view.as(Element.BFLOAT16));
+  }
+
+  /** Closes the array without waiting. Its memory is freed behind the queued work that uses it. */
+  @Override
+  public final void close() {
+    view.close();
+  }
+
+  @Override
+  public final String toString() {
+    return element.describe(length());
+  }
+
+  final void fillBits(long bits, DeviceStream stream) {
+    view.openRegion().fill(stream.queue, bits, element.bytes);
+  }
+
+  final int heapLength() {
+    if (length() > MAX_HEAP_LENGTH) {
+      throw new IllegalStateException(
+          "An " + this + " is longer than a Java array. Read slices, or copy to a MemorySegment.");
+    }
+    return (int) length();
+  }
+
+  /** An array of 8-bit values: {@code char}, {@code bool}, fp8, or the bytes of structs. */
+  public static final class OfByte extends DeviceArray {
+    OfByte(ArrayView view) {
+      super(view, Element.BYTE);
+    }
+
+    @Override
+    public OfByte slice(long offset, long length) {
+      return new OfByte(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(byte value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(byte value, DeviceStream stream) {
+      fillBits(value, stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(byte[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(byte[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public byte[] toArray() {
+      byte[] copy = new byte[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of 16-bit integers, signed or not. */
+  public static final class OfShort extends DeviceArray {
+    OfShort(ArrayView view) {
+      super(view, Element.SHORT);
+    }
+
+    @Override
+    public OfShort slice(long offset, long length) {
+      return new OfShort(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(short value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(short value, DeviceStream stream) {
+      fillBits(value, stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(short[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(short[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public short[] toArray() {
+      short[] copy = new short[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of 32-bit integers, signed or not. */
+  public static final class OfInt extends DeviceArray {
+    OfInt(ArrayView view) {
+      super(view, Element.INT);
+    }
+
+    @Override
+    public OfInt slice(long offset, long length) {
+      return new OfInt(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(int value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(int value, DeviceStream stream) {
+      fillBits(value, stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(int[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(int[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public int[] toArray() {
+      int[] copy = new int[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of 64-bit integers, signed or not. */
+  public static final class OfLong extends DeviceArray {
+    OfLong(ArrayView view) {
+      super(view, Element.LONG);
+    }
+
+    @Override
+    public OfLong slice(long offset, long length) {
+      return new OfLong(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(long value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(long value, DeviceStream stream) {
+      fillBits(value, stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(long[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(long[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public long[] toArray() {
+      long[] copy = new long[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of {@code float}s. */
+  public static final class OfFloat extends DeviceArray {
+    OfFloat(ArrayView view) {
+      super(view, Element.FLOAT);
+    }
+
+    @Override
+    public OfFloat slice(long offset, long length) {
+      return new OfFloat(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(float value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(float value, DeviceStream stream) {
+      fillBits(Float.floatToRawIntBits(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(float[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(float[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public float[] toArray() {
+      float[] copy = new float[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of {@code double}s. */
+  public static final class OfDouble extends DeviceArray {
+    OfDouble(ArrayView view) {
+      super(view, Element.DOUBLE);
+    }
+
+    @Override
+    public OfDouble slice(long offset, long length) {
+      return new OfDouble(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(double value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(double value, DeviceStream stream) {
+      fillBits(Double.doubleToRawLongBits(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(double[] source) {
+      copyFrom(MemorySegment.ofArray(source));
+    }
+
+    /** Reads the array. */
+    public void copyTo(double[] destination) {
+      copyTo(MemorySegment.ofArray(destination));
+    }
+
+    /** Reads the array into a new one. */
+    public double[] toArray() {
+      double[] copy = new double[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /**
+   * An array of {@code __half}s, rounded from and widened to {@code float}. {@link #asShorts} has
+   * the bits.
+   */
+  public static final class OfHalf extends DeviceArray {
+    OfHalf(ArrayView view) {
+      super(view, Element.HALF);
+    }
+
+    @Override
+    public OfHalf slice(long offset, long length) {
+      return new OfHalf(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(float value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(float value, DeviceStream stream) {
+      fillBits(NarrowFloat.HALF.narrow(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(float[] source) {
+      copyFrom(MemorySegment.ofArray(NarrowFloat.HALF.narrow(source)));
+    }
+
+    /** Reads the array into a new one. */
+    public float[] toArray() {
+      return NarrowFloat.HALF.widen(asShorts().toArray());
+    }
+  }
+
+  /** An array of {@code __nv_bfloat16}s, converted as in {@link OfHalf}. */
+  public static final class OfBFloat16 extends DeviceArray {
+    OfBFloat16(ArrayView view) {
+      super(view, Element.BFLOAT16);
+    }
+
+    @Override
+    public OfBFloat16 slice(long offset, long length) {
+      return new OfBFloat16(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(float value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(float value, DeviceStream stream) {
+      fillBits(NarrowFloat.BFLOAT16.narrow(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(float[] source) {
+      copyFrom(MemorySegment.ofArray(NarrowFloat.BFLOAT16.narrow(source)));
+    }
+
+    /** Reads the array into a new one. */
+    public float[] toArray() {
+      return NarrowFloat.BFLOAT16.widen(asShorts().toArray());
+    }
+  }
+}

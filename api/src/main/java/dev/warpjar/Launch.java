@@ -1,0 +1,140 @@
+package dev.warpjar;
+
+import dev.warpjar.model.Dim3;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shape of a launch and its stream. Immutable: keep one and reuse it, and a launch through a
+ * generated method allocates nothing. A grid without blocks launches nothing.
+ */
+public final class Launch {
+  private static final Dim3 LINE_BLOCK = Dim3.of(256);
+  private static final Dim3 SQUARE_BLOCK = Dim3.of(16, 16);
+
+  private final Dim3 grid;
+  private final Dim3 block;
+  private final int sharedBytes;
+  private final boolean cooperative;
+  private final @Nullable DeviceStream stream;
+
+  private Launch(
+      Dim3 grid, Dim3 block, int sharedBytes, boolean cooperative, @Nullable DeviceStream stream) {
+    this.grid = grid;
+    this.block = block;
+    this.sharedBytes = sharedBytes;
+    this.cooperative = cooperative;
+    this.stream = stream;
+  }
+
+  /**
+   * Gives each of {@code count} elements a thread, in blocks of 256 on every backend. The last
+   * block may reach beyond the end, so the kernel checks its index.
+   *
+   * @throws IllegalArgumentException if the count is negative, or needs 2³¹ blocks or more
+   */
+  public static Launch over(long count) {
+    return of(Dim3.of(blocksFor(count, LINE_BLOCK.x())), LINE_BLOCK);
+  }
+
+  /** As {@link #over(long)} for a rectangle, in blocks of 16 by 16. */
+  public static Launch over(long width, long height) {
+    Dim3 grid = Dim3.of(blocksFor(width, SQUARE_BLOCK.x()), blocksFor(height, SQUARE_BLOCK.y()));
+    return of(grid, SQUARE_BLOCK);
+  }
+
+  /** As {@link #of(Dim3, Dim3)} in one dimension. */
+  public static Launch of(int blocks, int threadsPerBlock) {
+    return of(Dim3.of(blocks), Dim3.of(threadsPerBlock));
+  }
+
+  /**
+   * Launches a grid of blocks on the default stream.
+   *
+   * @throws IllegalArgumentException if the block has no threads
+   */
+  public static Launch of(Dim3 grid, Dim3 block) {
+    if (block.count() == 0) {
+      throw new IllegalArgumentException(
+          "A block of " + block + " has no threads. Give at least 1 in each dimension.");
+    }
+    return new Launch(Objects.requireNonNull(grid, "grid"), block, 0, false, null);
+  }
+
+  private static int blocksFor(long count, int perBlock) {
+    if (count < 0) {
+      throw new IllegalArgumentException(
+          "Cannot launch over " + count + " elements. Check the count's arithmetic for overflow.");
+    }
+    long blocks = Math.ceilDiv(count, perBlock);
+    if (blocks > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          count
+              + " elements need more blocks than a grid has. Launch fewer, and loop in the kernel.");
+    }
+    return (int) blocks;
+  }
+
+  /** Returns a copy that runs on this stream. */
+  public Launch on(DeviceStream stream) {
+    return new Launch(
+        grid, block, sharedBytes, cooperative, Objects.requireNonNull(stream, "stream"));
+  }
+
+  /**
+   * Returns a copy that gives each block this much {@code extern __shared__} memory.
+   *
+   * @throws IllegalArgumentException if it is negative
+   */
+  public Launch withSharedBytes(int bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException(
+          "A block cannot have " + bytes + " bytes of shared memory. Give 0 or more.");
+    }
+    return new Launch(grid, block, bytes, cooperative, stream);
+  }
+
+  /**
+   * Returns a copy whose blocks are all resident at once, so that the grid can synchronise. {@link
+   * Kernel#occupancy} tells how many fit. Launching it without {@link
+   * dev.warpjar.model.DeviceFeature#COOPERATIVE_LAUNCH} is an {@link
+   * UnsupportedOperationException}.
+   */
+  public Launch cooperative() {
+    return new Launch(grid, block, sharedBytes, true, stream);
+  }
+
+  /** Returns the number of blocks. */
+  public Dim3 grid() {
+    return grid;
+  }
+
+  /** Returns the number of threads in each block. */
+  public Dim3 block() {
+    return block;
+  }
+
+  /** Returns the dynamic shared memory of each block. */
+  public int sharedBytes() {
+    return sharedBytes;
+  }
+
+  /** Tells whether this came from {@link #cooperative}. */
+  public boolean isCooperative() {
+    return cooperative;
+  }
+
+  DeviceStream streamOr(DeviceStream defaultStream) {
+    return stream != null ? stream : defaultStream;
+  }
+
+  @Override
+  public String toString() {
+    return "grid "
+        + grid
+        + ", block "
+        + block
+        + (sharedBytes > 0 ? ", " + sharedBytes + " shared bytes" : "")
+        + (cooperative ? ", cooperative" : "");
+  }
+}

@@ -1,0 +1,177 @@
+package dev.warpjar.runtime;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.Dim3;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.model.LaunchException;
+import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.KernelLaunch;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The launch that is being put together on one stream, under its lock. This is the hot path: it
+ * allocates only to grow. The native block holds a pointer for each argument, then the values.
+ */
+public final class ArgumentBlock implements KernelLaunch {
+  private static final int FIRST_CAPACITY = 256;
+  private static final Dim3 ONE = Dim3.of(1);
+
+  private final WorkQueue queue;
+  private final Context context;
+  private final @Nullable CooperativeLauncher cooperativeLauncher;
+  private MemorySegment memory = MemorySegment.NULL;
+  private @Nullable LoadedKernel kernel;
+  private Dim3 grid = ONE;
+  private Dim3 block = ONE;
+  private int sharedBytes;
+
+  public ArgumentBlock(WorkQueue queue) {
+    this.queue = queue;
+    this.context = queue.context;
+    this.cooperativeLauncher = context.driver.feature(CooperativeLauncher.class).orElse(null);
+  }
+
+  /** Takes the stream's lock and zeroes the arguments. Unless this throws, {@link #end} follows. */
+  public void begin(LoadedKernel next) {
+    if (next.module.context != context) {
+      throw new IllegalArgumentException(
+          "The kernel and the stream belong to different Devices. Take both from one.");
+    }
+    queue.begin();
+    try {
+      if (!next.module.usage.tryUse(queue)) {
+        throw next.module.closedError();
+      }
+      if (next != kernel) {
+        layOut(next);
+      }
+      int[] offsets = next.offsets;
+      for (int at = offsets[0]; at < offsets[offsets.length - 1]; at += Long.BYTES) {
+        memory.set(JAVA_LONG, at, 0);
+      }
+    } catch (RuntimeException | Error e) {
+      queue.end();
+      throw e;
+    }
+  }
+
+  private void layOut(LoadedKernel next) {
+    int count = next.sizes.length;
+    if (memory.byteSize() < next.offsets[count]) {
+      // Freed by the collector: closing a shared arena costs tens of microseconds.
+      memory = Arena.ofAuto().allocate(Math.max(FIRST_CAPACITY, next.offsets[count]), Long.BYTES);
+    }
+    for (int i = 0; i < count; i++) {
+      memory.setAtIndex(JAVA_LONG, i, memory.address() + next.offsets[i]);
+    }
+    kernel = next;
+  }
+
+  public MemorySegment memory() {
+    return memory;
+  }
+
+  /** Returns where in {@link #memory} some bytes of an argument go. */
+  public int locate(int index, int offset, int bytes) {
+    LoadedKernel current = kernel();
+    return current.offsets[index] + Objects.checkFromIndexSize(offset, bytes, current.sizes[index]);
+  }
+
+  public boolean isOnDeviceOf(Region region) {
+    return region.context() == context;
+  }
+
+  /** Notes that the launch uses some memory. Returns false if that is closed. */
+  public boolean tryUse(Region region) {
+    return region.usage().tryUse(queue);
+  }
+
+  public void launch(Dim3 blocks, Dim3 threads, int dynamicSharedBytes, boolean cooperative) {
+    if (!isOpenOnThisThread()) {
+      throw new IllegalStateException("The call has ended. Begin another for each launch.");
+    }
+    if (blocks.x() == 0 || blocks.y() == 0 || blocks.z() == 0) {
+      return;
+    }
+    LoadedKernel current = kernel();
+    grid = blocks;
+    block = threads;
+    sharedBytes = dynamicSharedBytes;
+    try {
+      if (cooperative) {
+        cooperativeLauncher().launchCooperative(context.handle, queue.handle, current.handle, this);
+      } else {
+        context.driver.launch(context.handle, queue.handle, current.handle, this);
+      }
+    } catch (DriverException e) {
+      throw refusal(context.explain(e), cooperative);
+    }
+    queue.recent.add(current.label, blocks, threads);
+  }
+
+  private CooperativeLauncher cooperativeLauncher() {
+    if (cooperativeLauncher == null || !context.caps.supports(DeviceFeature.COOPERATIVE_LAUNCH)) {
+      throw new UnsupportedOperationException(
+          context.caps.name()
+              + " has no cooperative launch through this backend. Check DeviceCaps.features(),"
+              + " and launch each phase by itself instead.");
+    }
+    return cooperativeLauncher;
+  }
+
+  private DriverException refusal(DriverException e, boolean cooperative) {
+    if (!Context.isUnexplained(e)) {
+      return e;
+    }
+    String reason = new LaunchDiagnosis(context.caps, kernel(), this).reason(cooperative);
+    return new LaunchException("Cannot launch " + kernel().label + ": " + reason, e);
+  }
+
+  public boolean isOpenOnThisThread() {
+    return queue.isHeldByCurrentThread();
+  }
+
+  public void end() {
+    queue.end();
+  }
+
+  private LoadedKernel kernel() {
+    return Objects.requireNonNull(kernel, "no launch has begun");
+  }
+
+  @Override
+  public Dim3 grid() {
+    return grid;
+  }
+
+  @Override
+  public Dim3 block() {
+    return block;
+  }
+
+  @Override
+  public int sharedBytes() {
+    return sharedBytes;
+  }
+
+  @Override
+  public KernelSignature signature() {
+    return kernel().signature();
+  }
+
+  @Override
+  public long kernelParams() {
+    return memory.address();
+  }
+
+  @Override
+  public MemorySegment argument(int index) {
+    return memory.asSlice(locate(index, 0, 0), kernel().sizes[index]).asReadOnly();
+  }
+}

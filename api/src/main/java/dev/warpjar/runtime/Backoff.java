@@ -1,0 +1,55 @@
+package dev.warpjar.runtime;
+
+import dev.warpjar.model.WaitInterruptedException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** The pause between two polls: a spin at first, then a park that grows with the wait. */
+final class Backoff {
+  // A park costs about 60 µs, so work shorter than a few of those is better spun for. A virtual
+  // thread spins less, since it holds a carrier that others need.
+  private static final long PLATFORM_SPIN_NANOS = 200_000;
+  private static final long VIRTUAL_SPIN_NANOS = 30_000;
+  private static final long LONGEST_PARK_NANOS = 1_000_000;
+  private static final int WAITED_PER_PARK = 16;
+
+  private Backoff() {}
+
+  /** Pauses a wait that began at {@code startNanos}. */
+  static void pause(long startNanos) {
+    if (!spin(startNanos)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new WaitInterruptedException();
+      }
+      park(startNanos);
+    }
+  }
+
+  /** Waits for something that ends by itself and must not be left behind, interrupted or not. */
+  static void awaitUninterruptibly(BooleanSupplier done) {
+    boolean interrupted = false;
+    try {
+      for (long start = System.nanoTime(); !done.getAsBoolean(); ) {
+        if (!spin(start)) {
+          interrupted |= Thread.interrupted();
+          park(start);
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static boolean spin(long startNanos) {
+    long limit = Thread.currentThread().isVirtual() ? VIRTUAL_SPIN_NANOS : PLATFORM_SPIN_NANOS;
+    Thread.onSpinWait();
+    return System.nanoTime() - startNanos < limit;
+  }
+
+  private static void park(long startNanos) {
+    long waited = System.nanoTime() - startNanos;
+    LockSupport.parkNanos(Math.min(waited / WAITED_PER_PARK, LONGEST_PARK_NANOS));
+  }
+}

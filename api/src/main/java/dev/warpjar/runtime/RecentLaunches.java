@@ -1,0 +1,36 @@
+package dev.warpjar.runtime;
+
+import dev.warpjar.model.Dim3;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stream's last launches, for the report of a fault. They are written under its lock and read
+ * without it, since the reader may hold another stream's; a torn entry only blurs a report.
+ */
+final class RecentLaunches {
+  private static final int KEPT = 4;
+
+  private final String[] kernels = new String[KEPT];
+  private final Dim3[] grids = new Dim3[KEPT];
+  private final Dim3[] blocks = new Dim3[KEPT];
+  private int next;
+
+  void add(String kernel, Dim3 grid, Dim3 block) {
+    int slot = next++ & (KEPT - 1);
+    kernels[slot] = kernel;
+    grids[slot] = grid;
+    blocks[slot] = block;
+  }
+
+  List<String> describe() {
+    List<String> launches = new ArrayList<>();
+    for (int i = 0, oldest = next; i < KEPT; i++) {
+      int slot = (oldest + i) & (KEPT - 1);
+      if (kernels[slot] != null) {
+        launches.add(kernels[slot] + ", grid " + grids[slot] + ", block " + blocks[slot]);
+      }
+    }
+    return launches;
+  }
+}

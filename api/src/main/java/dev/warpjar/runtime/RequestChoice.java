@@ -1,0 +1,97 @@
+package dev.warpjar.runtime;
+
+import dev.warpjar.area.AreaPtx;
+import dev.warpjar.area.EmbeddedPtx;
+import dev.warpjar.area.KernelArea;
+import dev.warpjar.area.ModuleRequest;
+import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.ptx.PtxTier;
+import java.util.Optional;
+
+/** Fits an area's own choice of variant to what one backend and driver can load. */
+final class RequestChoice {
+  private final DriverCaps caps;
+  private final CudaVersion driver;
+  private final boolean acceptsCubins;
+  private final Optional<PtxTier> limit;
+
+  RequestChoice(Context context, Optional<PtxTier> limit) {
+    this.caps = context.caps;
+    this.driver = context.driver.version();
+    this.acceptsCubins = context.driver.acceptsCubins();
+    this.limit = limit;
+  }
+
+  <K extends KernelArea> ModuleRequest<K> choose(K area) {
+    AreaPtx ptx = area.ptx();
+    ModuleRequest<K> best =
+        (limit.isPresent()
+                ? ptx.driverRequest(area, limit.get(), caps.capability())
+                : ptx.driverRequest(area, caps.capability()))
+            .orElseThrow(() -> nothingRuns(area));
+    AreaPtx.Variant variant = ptx.select(best.tier()).orElseThrow();
+    if (!acceptsCubins) {
+      return ModuleRequest.ofPtx(area, variant);
+    }
+    if (best.cubin().isEmpty() && isTooNew(variant.ptx())) {
+      return compatibleCubin(area, best.tier()).orElse(best);
+    }
+    return best;
+  }
+
+  private boolean isTooNew(EmbeddedPtx ptx) {
+    return ptx.isa().introducedIn().compareTo(driver) > 0;
+  }
+
+  private <K extends KernelArea> Optional<ModuleRequest<K>> compatibleCubin(K area, PtxTier best) {
+    ModuleRequest<K> found = null;
+    for (AreaPtx.Variant variant : area.ptx()) {
+      if (variant.tier().compareTo(best) <= 0 && variant.tier().runsOn(caps.capability())) {
+        for (EmbeddedPtx.Cubin cubin : variant.ptx().cubins()) {
+          if (loads(cubin)) {
+            found = ModuleRequest.ofCubin(area, variant, cubin); // Both loops ascend.
+          }
+        }
+      }
+    }
+    return Optional.ofNullable(found);
+  }
+
+  private boolean loads(EmbeddedPtx.Cubin cubin) {
+    ComputeCapability device = caps.capability();
+    boolean runs =
+        caps.integrated() ? cubin.target().capability().equals(device) : cubin.runsOn(device);
+    return runs && cubin.toolkit().major() <= driver.major();
+  }
+
+  /** Says what to do about a request that the driver has refused. */
+  String remedy(ModuleRequest<?> request) {
+    String have = "The driver supports CUDA " + driver;
+    if (request.cubin().isPresent()) {
+      CudaVersion toolkit = request.cubin().get().toolkit();
+      return toolkit.major() > driver.major()
+          ? "%s, and the cubin is from CUDA %s: install %s or later, or build with an older toolkit."
+              .formatted(have, toolkit, toolkit.minimumDriver())
+          : "Build the area again, and check the driver with nvidia-smi.";
+    }
+    EmbeddedPtx ptx = request.area().ptx().embedded(request.tier()).orElseThrow();
+    return isTooNew(ptx)
+        ? "%s, and PTX ISA %s needs %s: update the driver, or build with an older toolkit."
+            .formatted(have, ptx.isa(), ptx.isa().introducedIn())
+        : "Correct the PTX as the log says.";
+  }
+
+  private WarpjarException nothingRuns(KernelArea area) {
+    return new WarpjarException(
+        "Area %s has no variant for %s. It ships %s%s. Build it for %s or an older plain tier%s."
+            .formatted(
+                area.name(),
+                caps,
+                area.ptx().tiers(),
+                limit.map(tier -> ", and the tier limit is " + tier).orElse(""),
+                PtxTier.of(caps.capability()),
+                limit.isPresent() ? ", or raise the limit" : ""));
+  }
+}
