@@ -20,7 +20,7 @@ static __thread char calls[8192], failing[64];
 static __thread int failure, recording, depth;
 static __thread CUcontext contexts[16];
 static __thread const int *parameterBytes;
-static int deviceCount = 2, unbound;
+static int deviceCount = 2;
 
 void mockRecord(void) { recording = 1, calls[0] = 0; }
 const char *mockCalls(void) { return recording = 0, calls; }
@@ -29,7 +29,6 @@ void mockSetDeviceCount(int count) { deviceCount = count; }
 void mockSetParameterBytes(const int *sizesThenZero) { parameterBytes = sizesThenZero; }
 int mockContextDepth(void) { return depth; }
 CUcontext mockCurrentContext(void) { return depth ? contexts[depth - 1] : NULL; }
-int mockUnbalancedPops(void) { return unbound; }
 
 static void note(const char *format, ...) {
   va_list values;
@@ -95,7 +94,7 @@ CUresult cuCtxPushCurrent_v2(CUcontext context) {
   return contexts[depth++] = context, 0;
 }
 CUresult cuCtxPopCurrent_v2(CUcontext *popped) {
-  if (depth == 0) return __atomic_add_fetch(&unbound, 1, __ATOMIC_RELAXED), 201;
+  if (depth == 0) return 201;
   depth--;
   if (popped) *popped = contexts[depth];
   return 0;
@@ -230,6 +229,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 CUresult cuEventDestroy_v2(CUevent event) { CALL("%p", event); return 0; }
 CUresult cuEventRecord(CUevent event, CUstream stream) { CALL("%p, %p", event, stream); return 0; }
 CUresult cuEventQuery(CUevent event) { CALL("%p", event); return 0; }
+CUresult cuEventSynchronize(CUevent event) { CALL("%p", event); return 0; }
 CUresult cuEventElapsedTime(float *millis, CUevent start, CUevent end) {
   CALL("%p, %p", start, end);
   ANSWER(millis, 1.5f);

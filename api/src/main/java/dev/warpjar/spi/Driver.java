@@ -84,8 +84,7 @@ public interface Driver {
 
   /**
    * Queues a fill of {@code count} elements of 1, 2, 4 or 8 bytes with the low bytes of {@code
-   * bits}: {@code cuMemsetD8Async} and its kin. For 8 bytes, CUDA needs a {@code
-   * cuMemsetD2D32Async} with a pitch of 8 for each half.
+   * bits}: {@code cuMemsetD8Async} and its kin. CUDA has none for 8 bytes.
    */
   void fill(long context, long stream, long address, long bits, int elementBytes, long count);
 

@@ -52,11 +52,13 @@ enum DriverSymbol {
   STREAM_CREATE("cuStreamCreate", 2),
   STREAM_DESTROY("cuStreamDestroy_v2", 1),
   STREAM_QUERY("cuStreamQuery", 1),
+  STREAM_SYNCHRONIZE("cuStreamSynchronize", 1),
   STREAM_WAIT_EVENT("cuStreamWaitEvent", 3),
   EVENT_CREATE("cuEventCreate", 2),
   EVENT_DESTROY("cuEventDestroy_v2", 1),
   EVENT_RECORD("cuEventRecord", 2),
   EVENT_QUERY("cuEventQuery", 1),
+  EVENT_SYNCHRONIZE("cuEventSynchronize", 1),
   // Its _v2 arrived only in 12.8.
   EVENT_ELAPSED_TIME("cuEventElapsedTime", 3);
 

@@ -13,6 +13,8 @@ import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.libcuda.CudaConstants;
 import dev.warpjar.spi.libcuda.ModuleImage;
+import dev.warpjar.spi.libcuda.PrintingModules;
+import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -22,6 +24,7 @@ import java.util.UUID;
 final class FfmDriver implements Driver, CooperativeLauncher {
   private final Libcuda cuda;
   private final CudaVersion version;
+  private final PrintingModules printing = new PrintingModules();
 
   FfmDriver(Libcuda cuda, CudaVersion version) {
     this.cuda = cuda;
@@ -157,22 +160,23 @@ final class FfmDriver implements Driver, CooperativeLauncher {
   public void fill(
       long context, long stream, long address, long bits, int elementBytes, long count) {
     long low = bits & 0xFFFF_FFFFL;
-    long high = bits >>> 32;
     switch (elementBytes) {
       case 1 ->
           cuda.call(context, DriverSymbol.MEMSET_D8_ASYNC, address, bits & 0xFF, count, stream);
       case 2 ->
           cuda.call(context, DriverSymbol.MEMSET_D16_ASYNC, address, bits & 0xFFFF, count, stream);
       case 4 -> cuda.call(context, DriverSymbol.MEMSET_D32_ASYNC, address, low, count, stream);
-      case 8 -> {
-        if (low == high) {
-          cuda.call(context, DriverSymbol.MEMSET_D32_ASYNC, address, low, 2 * count, stream);
-        } else {
-          DriverSymbol column = DriverSymbol.MEMSET_D2D32_ASYNC;
-          cuda.call(context, column, address, 8, low, 1, count, stream);
-          cuda.call(context, column, address + 4, 8, high, 1, count, stream);
-        }
-      }
+      case 8 ->
+          WideFill.queue(
+              this,
+              context,
+              stream,
+              address,
+              bits,
+              count,
+              (start, word, words) ->
+                  cuda.call(
+                      context, DriverSymbol.MEMSET_D2D32_ASYNC, start, 8, word, 1, words, stream));
       default -> throw new IllegalArgumentException("no fill of " + elementBytes + " bytes");
     }
   }
@@ -181,13 +185,16 @@ final class FfmDriver implements Driver, CooperativeLauncher {
   public long loadModule(long context, byte[] image) {
     try (ModuleImage staged = new ModuleImage(image)) {
       try {
-        return cuda.fetch(
-            context,
-            DriverSymbol.MODULE_LOAD_DATA_EX,
-            staged.address(),
-            ModuleImage.OPTION_COUNT,
-            staged.optionKeysAddress(),
-            staged.optionValuesAddress());
+        long module =
+            cuda.fetch(
+                context,
+                DriverSymbol.MODULE_LOAD_DATA_EX,
+                staged.address(),
+                ModuleImage.OPTION_COUNT,
+                staged.optionKeysAddress(),
+                staged.optionValuesAddress());
+        printing.loaded(module, image);
+        return module;
       } catch (DriverException refusal) {
         throw staged.withLog(refusal);
       }
@@ -196,6 +203,7 @@ final class FfmDriver implements Driver, CooperativeLauncher {
 
   @Override
   public void unloadModule(long context, long module) {
+    printing.unloading(module);
     cuda.call(context, DriverSymbol.MODULE_UNLOAD, module);
   }
 
@@ -257,7 +265,8 @@ final class FfmDriver implements Driver, CooperativeLauncher {
 
   @Override
   public boolean isStreamDone(long context, long stream) {
-    return cuda.poll(context, DriverSymbol.STREAM_QUERY, stream);
+    return cuda.poll(context, DriverSymbol.STREAM_QUERY, stream)
+        && (!printing.any() || cuda.poll(context, DriverSymbol.STREAM_SYNCHRONIZE, stream));
   }
 
   @Override
@@ -282,7 +291,8 @@ final class FfmDriver implements Driver, CooperativeLauncher {
 
   @Override
   public boolean isEventDone(long context, long event) {
-    return cuda.poll(context, DriverSymbol.EVENT_QUERY, event);
+    return cuda.poll(context, DriverSymbol.EVENT_QUERY, event)
+        && (!printing.any() || cuda.poll(context, DriverSymbol.EVENT_SYNCHRONIZE, event));
   }
 
   @Override

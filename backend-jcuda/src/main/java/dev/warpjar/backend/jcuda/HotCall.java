@@ -19,7 +19,9 @@ final class HotCall {
     LAUNCH("cuLaunchKernel"),
     COOPERATIVE_LAUNCH("cuLaunchCooperativeKernel"),
     STREAM_QUERY("cuStreamQuery"),
-    EVENT_QUERY("cuEventQuery");
+    STREAM_SYNCHRONIZE("cuStreamSynchronize"),
+    EVENT_QUERY("cuEventQuery"),
+    EVENT_SYNCHRONIZE("cuEventSynchronize");
 
     private final String function;
 
@@ -57,7 +59,9 @@ final class HotCall {
 
   static boolean poll(Kind kind, long context, long handle) {
     HotCall call = borrow(handle);
-    Handles.set(kind == Kind.EVENT_QUERY ? call.event : call.stream, handle);
+    // The kind decides which of the two is read.
+    Handles.set(call.stream, handle);
+    Handles.set(call.event, handle);
     int code = call.within(context, kind);
     IDLE.setRelease(slot(handle), call);
     if (code == CUresult.CUDA_ERROR_NOT_READY) {
@@ -118,6 +122,8 @@ final class HotCall {
               stream,
               parameters);
       case STREAM_QUERY -> JCudaDriver.cuStreamQuery(stream);
+      case STREAM_SYNCHRONIZE -> JCudaDriver.cuStreamSynchronize(stream);
+      case EVENT_SYNCHRONIZE -> JCudaDriver.cuEventSynchronize(event);
       case EVENT_QUERY -> JCudaDriver.cuEventQuery(event);
     };
   }

@@ -67,7 +67,7 @@ public final class JcudaBackend extends LibcudaBackend {
         cuModuleUnload cuModuleGetFunction cuModuleGetGlobal_v2 cuFuncGetAttribute
         cuFuncSetAttribute cuOccupancyMaxActiveBlocksPerMultiprocessor cuLaunchKernel cuStreamCreate
         cuStreamDestroy_v2 cuStreamQuery cuStreamWaitEvent cuEventCreate cuEventDestroy_v2
-        cuEventRecord cuEventQuery cuEventElapsedTime
+        cuEventRecord cuEventQuery cuStreamSynchronize cuEventSynchronize cuEventElapsedTime
         """
             .split("\\s+"));
   }

@@ -16,6 +16,8 @@ import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.libcuda.CudaConstants;
 import dev.warpjar.spi.libcuda.ModuleImage;
+import dev.warpjar.spi.libcuda.PrintingModules;
+import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -34,6 +36,7 @@ import jcuda.driver.JCudaDriver;
 /** Puts each method's arguments in the objects that the JCuda function for it takes. */
 final class JcudaDriver implements Driver, CooperativeLauncher {
   private final CudaVersion version;
+  private final PrintingModules printing = new PrintingModules();
   private final boolean cooperative;
 
   JcudaDriver(CudaVersion version, boolean cooperative) {
@@ -199,7 +202,37 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
   @Override
   public void fill(
       long context, long stream, long address, long bits, int elementBytes, long count) {
-    Fills.fill(context, stream(stream), pointer(address), bits, elementBytes, count);
+    CUdeviceptr start = pointer(address);
+    CUstream queue = stream(stream);
+    switch (elementBytes) {
+      case 1 ->
+          call(
+              context,
+              "cuMemsetD8Async",
+              () -> JCudaDriver.cuMemsetD8Async(start, (byte) bits, count, queue));
+      case 2 ->
+          call(
+              context,
+              "cuMemsetD16Async",
+              () -> JCudaDriver.cuMemsetD16Async(start, (short) bits, count, queue));
+      case 4 ->
+          call(
+              context,
+              "cuMemsetD32Async",
+              () -> JCudaDriver.cuMemsetD32Async(start, (int) bits, count, queue));
+      case 8 ->
+          WideFill.queue(
+              this, context, stream, address, bits, count, everyOtherWord(context, queue));
+      default -> throw new IllegalArgumentException("no fill of " + elementBytes + " bytes");
+    }
+  }
+
+  private static WideFill.EveryOtherWord everyOtherWord(long context, CUstream stream) {
+    return (address, word, count) ->
+        call(
+            context,
+            "cuMemsetD2D32Async",
+            () -> JCudaDriver.cuMemsetD2D32Async(pointer(address), 8, word, 1, count, stream));
   }
 
   @Override
@@ -218,11 +251,13 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
         throw staged.withLog(refusal);
       }
     }
+    printing.loaded(Handles.valueOf(module), image);
     return Handles.valueOf(module);
   }
 
   @Override
   public void unloadModule(long context, long module) {
+    printing.unloading(module);
     call(context, "cuModuleUnload", () -> JCudaDriver.cuModuleUnload(module(module)));
   }
 
@@ -311,7 +346,8 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
 
   @Override
   public boolean isStreamDone(long context, long stream) {
-    return HotCall.poll(HotCall.Kind.STREAM_QUERY, context, stream);
+    return HotCall.poll(HotCall.Kind.STREAM_QUERY, context, stream)
+        && (!printing.any() || HotCall.poll(HotCall.Kind.STREAM_SYNCHRONIZE, context, stream));
   }
 
   @Override
@@ -344,7 +380,8 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
 
   @Override
   public boolean isEventDone(long context, long event) {
-    return HotCall.poll(HotCall.Kind.EVENT_QUERY, context, event);
+    return HotCall.poll(HotCall.Kind.EVENT_QUERY, context, event)
+        && (!printing.any() || HotCall.poll(HotCall.Kind.EVENT_SYNCHRONIZE, context, event));
   }
 
   @Override
