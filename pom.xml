@@ -199,6 +199,20 @@
                 <silent>true</silent>
               </configuration>
             </execution>
+            <execution>
+              <!-- The launcher builds again when a source is newer than this list. -->
+              <id>list-libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <prefix>lib</prefix>
+                <outputFile>${project.build.directory}/libraries.txt</outputFile>
+                <regenerateFile>true</regenerateFile>
+              </configuration>
+            </execution>
           </executions>
         </plugin>
         <plugin>

@@ -28,5 +28,22 @@
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-backend-fake</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-jcuda</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

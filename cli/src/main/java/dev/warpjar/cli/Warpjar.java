@@ -1,0 +1,82 @@
+package dev.warpjar.cli;
+
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.lang.module.ModuleDescriptor;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The entry point. A subcommand is a {@code Callable<Integer>} that prints through its {@code
+ * CommandSpec}, and throws for {@link Failure} to report.
+ */
+@Command(
+    name = "warpjar",
+    description = "CUDA kernels in a jar.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Warpjar.Version.class,
+    sortOptions = false,
+    sortSynopsis = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:success", "1:the kernel or check failed", "2:bad usage or input"},
+    subcommands = {
+      CommandLine.HelpCommand.class,
+    })
+public final class Warpjar {
+  private Warpjar() {}
+
+  /** Runs a subcommand and exits with its code. */
+  public static void main(String[] args) {
+    System.exit(execute(writer(System.out), writer(System.err), args));
+  }
+
+  private static PrintWriter writer(PrintStream stream) {
+    return new PrintWriter(stream, true, stream.charset());
+  }
+
+  static int execute(PrintWriter out, PrintWriter err, String... args) {
+    try {
+      return new CommandLine(new Warpjar())
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false) // A path may start with @.
+          .setParameterExceptionHandler((e, _) -> reportUsage(e, err))
+          .setExecutionExceptionHandler((e, _, _) -> Failure.report(e, err))
+          .execute(args);
+    } catch (OutOfMemoryError e) {
+      return Failure.report(e, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static int reportUsage(ParameterException e, PrintWriter err) {
+    CommandLine command = e.getCommandLine();
+    err.println("warpjar: " + e.getMessage());
+    if (command.getParent() == null && !(e instanceof UnmatchedArgumentException)) {
+      command.usage(err);
+    } else {
+      UnmatchedArgumentException.printSuggestions(e, err);
+      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    }
+    return Failure.BAD_INPUT;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      Optional<ModuleDescriptor> module =
+          Optional.ofNullable(Warpjar.class.getModule().getDescriptor());
+      return new String[] {
+        "warpjar " + module.flatMap(ModuleDescriptor::rawVersion).orElse("(unknown version)")
+      };
+    }
+  }
+}

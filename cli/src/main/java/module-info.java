@@ -1,0 +1,10 @@
+/** The {@code warpjar} command. */
+module dev.warpjar.cli {
+  requires dev.warpjar;
+  requires dev.warpjar.backend.fake;
+  requires info.picocli;
+  requires static org.jspecify;
+
+  opens dev.warpjar.cli to
+      info.picocli;
+}
