@@ -196,7 +196,6 @@
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 <overWriteReleases>true</overWriteReleases>
-                <silent>true</silent>
               </configuration>
             </execution>
             <execution>

@@ -16,9 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "examples/run",
     description = "Programs built on Warpjar. WARPJAR_BACKEND chooses where they run.",
-    subcommands = {
-      CommandLine.HelpCommand.class,
-    })
+    subcommands = {})
 public final class Examples {
   @Option(
       names = {"-h", "--help"},
