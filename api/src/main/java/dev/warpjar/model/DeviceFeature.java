@@ -5,5 +5,15 @@ public enum DeviceFeature {
   /** Launches whose blocks are all resident at once, so that the grid can synchronise. */
   COOPERATIVE_LAUNCH,
   /** Matrix instructions: {@code mma} and {@code wmma}. */
-  TENSOR_CORES
+  TENSOR_CORES,
+  /** Launches whose blocks are grouped in clusters. */
+  CLUSTER_LAUNCH,
+  /** Allocation in stream order. Without it pools keep their budget, but allocate more slowly. */
+  MEMORY_POOLS,
+  /** Recording work once and replaying it. */
+  GRAPHS,
+  /** Graphs that repeat until a kernel stops them. */
+  GRAPH_LOOPS,
+  /** Addresses, streams and contexts that are CUDA's own, which other libraries can use. */
+  NATIVE_HANDLES
 }

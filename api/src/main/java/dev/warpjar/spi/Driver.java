@@ -26,6 +26,11 @@ public interface Driver {
   /** Tells whether {@link #loadModule} takes cubins. If not, it is always given PTX. */
   boolean acceptsCubins();
 
+  /** Tells whether addresses and handles are CUDA's own, so that other libraries can use them. */
+  default boolean hasNativeHandles() {
+    return false;
+  }
+
   /** Returns an optional feature, such as {@link CooperativeLauncher}, if this driver has it. */
   default <T> Optional<T> feature(Class<T> type) {
     return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
@@ -68,7 +73,10 @@ public interface Driver {
   /** Returns new page-locked host memory that any thread may access: {@code cuMemHostAlloc}. */
   MemorySegment allocatePinned(long context, long bytes);
 
-  /** Frees a whole segment from {@link #allocatePinned}: {@code cuMemFreeHost}. */
+  /**
+   * Frees a whole segment from {@link #allocatePinned} and ends its scope, so that later access
+   * throws: {@code cuMemFreeHost}.
+   */
   void freePinned(long context, MemorySegment pinned);
 
   /** Queues a copy from memory of {@link #allocatePinned}: {@code cuMemcpyHtoDAsync}. */
