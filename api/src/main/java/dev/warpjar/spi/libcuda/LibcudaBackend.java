@@ -6,7 +6,7 @@ import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
-import java.io.File;
+import dev.warpjar.spi.libcuda.LibrarySearch.Loaded;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -48,14 +48,12 @@ public abstract class LibcudaBackend implements Backend {
     }
   }
 
-  private record Library(String name, SymbolLookup symbols) {}
-
   @SuppressWarnings("MustBeClosedChecker")
   private Driver open() throws UnusableException {
     // A rejected library is unloaded, or the loader would answer a later probe with it. Once
     // cuInit has run it may own threads, so from then on it stays.
     Arena lifetime = Arena.ofShared();
-    Library library;
+    Loaded library;
     CudaVersion version;
     try {
       library = find(lifetime);
@@ -68,45 +66,39 @@ public abstract class LibcudaBackend implements Backend {
     if (query(library, "cuDeviceGetCount") == 0) {
       throw Diagnosis.noDevices();
     }
-    return bind(library.symbols, version);
+    return bind(library.symbols(), version);
   }
 
-  private Library find(Arena lifetime) throws UnusableException {
-    List<String> candidates =
-        LibrarySearch.candidates(
-            System.getProperty(LibrarySearch.PATH_PROPERTY, ""),
-            LibrarySearch.driverNames(System.getProperty("os.name")));
-    for (String candidate : candidates) {
-      try {
-        return new Library(candidate, load(candidate, lifetime));
-      } catch (IllegalArgumentException notLoaded) {
-        File file = new File(candidate);
-        if (file.isAbsolute() && file.exists()) {
-          throw Diagnosis.notLoadable(candidate);
-        }
-      }
+  private Loaded find(Arena lifetime) throws UnusableException {
+    LibrarySearch.Result result =
+        LibrarySearch.ofThisProcess().find(NvidiaLibrary.DRIVER, name -> load(name, lifetime));
+    if (result.unloadable().isPresent()) {
+      throw Diagnosis.notLoadable(result.unloadable().get());
     }
-    throw Diagnosis.notFound(candidates);
+    if (result.loaded().isEmpty()) {
+      throw Diagnosis.notFound(result.tried());
+    }
+    return result.loaded().get();
   }
 
-  private CudaVersion vet(Library library) throws UnusableException {
+  private CudaVersion vet(Loaded library) throws UnusableException {
     CudaVersion version = CudaVersion.ofEncoded(query(library, "cuDriverGetVersion"));
     if (version.compareTo(Diagnosis.OLDEST_SUPPORTED) < 0) {
-      throw Diagnosis.tooOld(library.name, version);
+      throw Diagnosis.tooOld(library.location(), version);
     }
     List<String> absent = new ArrayList<>();
     for (String symbol : requiredSymbols()) {
-      if (library.symbols.find(symbol).isEmpty()) {
+      if (library.symbols().find(symbol).isEmpty()) {
         absent.add(symbol);
       }
     }
     if (!absent.isEmpty()) {
-      throw Diagnosis.incomplete(library.name, absent);
+      throw Diagnosis.incomplete(library.location(), absent);
     }
     return version;
   }
 
-  private int query(Library library, String function) throws UnusableException {
+  private int query(Loaded library, String function) throws UnusableException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment answer = arena.allocate(JAVA_INT);
       require(library, function, answer.address());
@@ -114,14 +106,14 @@ public abstract class LibcudaBackend implements Backend {
     }
   }
 
-  private void require(Library library, String function, long argument) throws UnusableException {
-    MemorySegment address = library.symbols.find(function).orElse(null);
+  private void require(Loaded library, String function, long argument) throws UnusableException {
+    MemorySegment address = library.symbols().find(function).orElse(null);
     if (address == null) {
-      throw Diagnosis.incomplete(library.name, List.of(function));
+      throw Diagnosis.incomplete(library.location(), List.of(function));
     }
     int code = call(address, argument);
     if (code != 0) {
-      throw Diagnosis.refused(library.name, function, code);
+      throw Diagnosis.refused(library.location(), function, code);
     }
   }
 }
