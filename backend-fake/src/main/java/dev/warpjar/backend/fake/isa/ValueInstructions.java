@@ -28,6 +28,15 @@ public final class ValueInstructions {
           ApproximateInstructions.decode(instruction);
       case "set", "setp", "selp", "slct" -> CompareInstructions.decode(instruction);
       case "cvt" -> ConvertInstructions.decode(instruction);
+      case "vadd", "vsub", "vabsdiff", "vmin", "vmax", "vshl", "vshr", "vmad", "vset" ->
+          VideoInstructions.decode(instruction);
+      case "vadd2", "vsub2", "vavrg2", "vabsdiff2", "vmin2", "vmax2", "vset2" ->
+          SimdVideoInstructions.decode(instruction);
+      case "vadd4", "vsub4", "vavrg4", "vabsdiff4", "vmin4", "vmax4", "vset4" ->
+          SimdVideoInstructions.decode(instruction);
+      case "mma" -> MmaInstructions.decode(instruction);
+      case "wmma" -> WmmaInstructions.decode(instruction);
+      case "ldmatrix", "stmatrix", "movmatrix" -> MatrixMoves.decode(instruction);
       default -> throw unknown(instruction);
     };
   }

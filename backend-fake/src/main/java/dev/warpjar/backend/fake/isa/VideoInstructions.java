@@ -1,0 +1,128 @@
+package dev.warpjar.backend.fake.isa;
+
+import static dev.warpjar.backend.fake.isa.Operands.map;
+import static dev.warpjar.backend.fake.isa.Type.B32;
+import static dev.warpjar.backend.fake.isa.Type.S32;
+import static dev.warpjar.backend.fake.isa.Type.U32;
+
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.ptx.syntax.Operand;
+import java.util.function.LongBinaryOperator;
+
+/** The scalar video instructions: arithmetic on one byte, half or word of each register. */
+final class VideoInstructions {
+  /** The byte, half or word that a selector names. */
+  private record Part(Type type, int shift) {
+    static Part of(Decoding in, int operand, Type word) {
+      String selector = selector(in, operand);
+      return switch (selector) {
+        case "" -> new Part(word, 0);
+        case "b0", "b1", "b2", "b3" -> new Part(word.withBits(8), 8 * (selector.charAt(1) - '0'));
+        case "h0", "h1" -> new Part(word.withBits(16), 16 * (selector.charAt(1) - '0'));
+        default -> throw badSelector(selector);
+      };
+    }
+
+    long read(long register) {
+      return type.extend(register >> shift);
+    }
+
+    long merge(long value, long register) {
+      return ((value & type.mask()) << shift) | (register & ~(type.mask() << shift));
+    }
+  }
+
+  private VideoInstructions() {}
+
+  static Operation decode(Decoding in) {
+    Operands.requireCount(in, in.operandCount() > 3 ? 4 : 3);
+    boolean compares = in.opcode().equals("vset");
+    Type word = compares ? U32 : takeWord(in);
+    Part d = Part.of(in, 0, word);
+    Part left = Part.of(in, 1, takeWord(in));
+    Part right = Part.of(in, 2, takeWord(in));
+    if (in.opcode().equals("vmad")) {
+      return multiplyAdd(in, left, right);
+    }
+    LongBinaryOperator primary = primary(in, in.opcode());
+    boolean saturates = in.take("sat");
+    LongBinaryOperator secondary =
+        switch (in.takeAny("add", "min", "max")) {
+          case "add" -> Long::sum;
+          case "min" -> (value, c) -> Math.min(value, word.extend(c));
+          case "max" -> (value, c) -> Math.max(value, word.extend(c));
+          default -> d::merge;
+        };
+    LaneFunction function =
+        (a, b, c) -> {
+          long value = primary.applyAsLong(left.read(a), right.read(b));
+          return secondary.applyAsLong(saturates ? d.type().saturate(value) : value, c);
+        };
+    return in.operandCount() == 3 ? map(in, function, B32, B32) : map(in, function, B32, B32, B32);
+  }
+
+  /** Returns the operation on two extended values, which the SIMD forms share. */
+  static LongBinaryOperator primary(Decoding in, String name) {
+    return switch (name) {
+      case "vadd" -> Long::sum;
+      case "vsub" -> (a, b) -> a - b;
+      case "vabsdiff" -> (a, b) -> Math.abs(a - b);
+      case "vmin" -> Math::min;
+      case "vmax" -> Math::max;
+      case "vavrg" -> (a, b) -> (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
+      case "vset" -> Relation.take(in, S32)::test;
+      case "vshl" -> {
+        boolean clamp = LogicInstructions.takeClamp(in);
+        yield (a, n) -> a << LogicInstructions.count(n, clamp);
+      }
+      case "vshr" -> {
+        boolean clamp = LogicInstructions.takeClamp(in);
+        yield (a, n) -> a >> LogicInstructions.count(n, clamp);
+      }
+      default -> throw ValueInstructions.unknown(in);
+    };
+  }
+
+  private static Operation multiplyAdd(Decoding in, Part left, Part right) {
+    Operands.requireCount(in, 4);
+    boolean negatesProduct = isNegated(in, 1) != isNegated(in, 2);
+    boolean negatesAddend = isNegated(in, 3);
+    boolean signed =
+        left.type().isSigned() || right.type().isSigned() || negatesProduct || negatesAddend;
+    Type result = signed ? S32 : U32;
+    int one = in.take("po") ? 1 : 0;
+    int scale = in.take("shr7") ? 7 : in.take("shr15") ? 15 : 0;
+    boolean saturates = in.take("sat");
+    LaneFunction function =
+        (a, b, c) -> {
+          long product = left.read(a) * right.read(b);
+          long addend = result.extend(c);
+          long sum = (negatesProduct ? -product : product) + (negatesAddend ? -addend : addend);
+          long scaled = (sum + one) >> scale;
+          return saturates ? result.saturate(scaled) : scaled;
+        };
+    return map(in, function, B32, B32, B32);
+  }
+
+  static Type takeWord(Decoding in) {
+    return Type.take(in, U32, S32);
+  }
+
+  static String selector(Decoding in, int operand) {
+    return switch (in.operand(operand)) {
+      case Operand.Name name -> name.selector();
+      case Operand.Negated negated -> negated.register().selector();
+      default -> "";
+    };
+  }
+
+  static UnsupportedInstruction badSelector(String selector) {
+    return new UnsupportedInstruction("it does not take the selector ." + selector);
+  }
+
+  private static boolean isNegated(Decoding in, int operand) {
+    return in.operand(operand) instanceof Operand.Negated;
+  }
+}
