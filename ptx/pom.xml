@@ -9,4 +9,13 @@
 
   <artifactId>warpjar-ptx</artifactId>
   <description>PTX targets, signatures and syntax.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -5,6 +5,7 @@ import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.ptx.PtxVersion;
 import dev.warpjar.ptx.syntax.Lexer.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,8 +71,9 @@ final class ModuleParser {
         addressBits,
         List.copyOf(variables),
         List.copyOf(functions),
-        Map.copyOf(aliases),
-        Map.copyOf(files));
+        // Map.copyOf takes quadratic time when keys collide.
+        Collections.unmodifiableMap(aliases),
+        Collections.unmodifiableMap(files));
   }
 
   private PtxVersion version() {
@@ -166,6 +168,6 @@ final class ModuleParser {
       }
       directives.put(name, List.copyOf(numbers));
     }
-    return Map.copyOf(directives);
+    return Collections.unmodifiableMap(directives);
   }
 }

@@ -62,7 +62,9 @@ final class OperandParser {
       int line = tokens.line();
       int column = tokens.column();
       String operator = tokens.next();
+      tokens.descend(); // Each tighter operator to the right takes stack, as a bracket does.
       left = allowed(Constants.binary(operator, left, binary(level + 1)), operator, line, column);
+      tokens.ascend();
     }
     return left;
   }

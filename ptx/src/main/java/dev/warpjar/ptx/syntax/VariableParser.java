@@ -11,6 +11,7 @@ import java.util.Set;
 final class VariableParser {
   private static final Set<String> SPACES =
       Set.of("reg", "sreg", "param", "local", "shared", "global", "const", "tex");
+  private static final double MAX_BYTES = 0x1p48;
   private static final Set<String> LINKAGES = Set.of("extern", "visible", "weak", "common");
 
   private final Lexer tokens;
@@ -155,9 +156,8 @@ final class VariableParser {
       dimensions.add(tokens.is("]") ? 0 : operands.count("an array's extent"));
       tokens.expect("]");
       bytes *= (double) Math.max(1, dimensions.getLast());
-      if (bytes > 0x1p48 || dimensions.size() > PtxModule.MAX_NESTING) {
-        throw new PtxSyntaxException(
-            line, column, name + " has more than 2^48 bytes or 200 dimensions: make it smaller");
+      if (bytes > MAX_BYTES || dimensions.size() > PtxModule.MAX_NESTING) {
+        throw tooLarge(name, line, column);
       }
     }
     Optional<Operand> initializer =
@@ -166,6 +166,9 @@ final class VariableParser {
         && dimensions.getFirst() == 0
         && initializer.orElse(null) instanceof Operand.Vector(List<Operand> elements)) {
       dimensions.set(0, (long) elements.size());
+      if (bytes * elements.size() > MAX_BYTES) {
+        throw tooLarge(name, line, column);
+      }
     }
     return new Variable(
         name,
@@ -179,6 +182,11 @@ final class VariableParser {
         shape.isPointer,
         initializer,
         line);
+  }
+
+  private static PtxSyntaxException tooLarge(String name, int line, int column) {
+    return new PtxSyntaxException(
+        line, column, name + " has more than 2^48 bytes or 200 dimensions: make it smaller");
   }
 
   private static String space(String word) {
