@@ -218,6 +218,34 @@
           <groupId>dev.warpjar</groupId>
           <artifactId>warpjar-maven-plugin</artifactId>
           <version>${project.version}</version>
+          <!-- Our kernels are locked, without cubins. After an edit: ./build verify -Dwarpjar.lock -->
+          <configuration>
+            <tiers>sm_75</tiers>
+            <lockCubins>false</lockCubins>
+          </configuration>
+          <executions>
+            <execution>
+              <id>kernels</id>
+              <phase>generate-sources</phase>
+              <goals>
+                <goal>compile</goal>
+              </goals>
+            </execution>
+            <execution>
+              <id>test-kernels</id>
+              <phase>generate-test-sources</phase>
+              <goals>
+                <goal>testCompile</goal>
+              </goals>
+            </execution>
+            <execution>
+              <id>check-kernels</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>check</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -8,12 +8,48 @@
   </parent>
 
   <artifactId>warpjar-maven-plugin</artifactId>
+  <packaging>maven-plugin</packaging>
   <description>Runs the Warpjar compiler in a Maven build.</description>
+
+  <prerequisites>
+    <maven>3.9.0</maven>
+  </prerequisites>
 
   <dependencies>
     <dependency>
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-compiler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.16</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven.plugin-tools</groupId>
+      <artifactId>maven-plugin-annotations</artifactId>
+      <version>3.16.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-plugin-plugin</artifactId>
+        <version>3.16.0</version>
+        <configuration>
+          <goalPrefix>warpjar</goalPrefix>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- Early, so that this reactor's modules can use the plugin in `./build compile`. -->
+            <id>default-descriptor</id>
+            <phase>compile</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -8,6 +8,9 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import dev.warpjar.area.StoredArea;
 import dev.warpjar.runtime.ArgumentBlock;
 import dev.warpjar.runtime.Region;
+import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,58 @@ public final class BindingV1 {
     call.block.begin(kernel.loaded);
     call.shape = launch;
     return call;
+  }
+
+  /**
+   * Checks a Java array against the C++ array that it stands for.
+   *
+   * @throws IllegalArgumentException if their lengths differ
+   */
+  public static void checkLength(String name, int length, int declared) {
+    if (length != declared) {
+      throw new IllegalArgumentException(
+          "%s has %d elements, but C++ declares %d. Pass exactly that many."
+              .formatted(name, length, declared));
+    }
+  }
+
+  /** Finds a variable, which can be neither read nor written yet. */
+  public static <T> DeviceVariable<T> variable(KernelModule module, String symbol) {
+    return new DeviceVariable<>(symbol, module.variable(symbol), null, null);
+  }
+
+  /** Returns a variable that can be read. */
+  public static <T> DeviceVariable<T> readable(
+      DeviceVariable<T> variable, Function<Reader, T> decoder) {
+    return variable.withDecoder(decoder);
+  }
+
+  /** Returns a variable that can be written. */
+  public static <T> DeviceVariable<T> writable(
+      DeviceVariable<T> variable, BiConsumer<Writer, T> encoder) {
+    return variable.withEncoder(encoder);
+  }
+
+  /** A module's kernels. Each is looked up at its first use, when the driver loads its code. */
+  public static final class Kernels {
+    private final KernelModule module;
+    private final @Nullable Kernel[] found;
+
+    /** Looks nothing up yet. */
+    public Kernels(KernelModule module, int count) {
+      this.module = module;
+      this.found = new Kernel[count];
+    }
+
+    /** Returns a kernel. Each name always comes with the same index. */
+    public Kernel get(int index, String name) {
+      Kernel kernel = found[index];
+      if (kernel == null) {
+        kernel = module.kernel(name);
+        found[index] = kernel; // Threads may race: a kernel's fields are final.
+      }
+      return kernel;
+    }
   }
 
   /** One launch in the making. Its stream reuses it, so it is valid only until it is closed. */
@@ -69,7 +124,7 @@ public final class BindingV1 {
   }
 
   /** Writes the parts of one value at their offsets in it. */
-  public sealed interface Writer {
+  public sealed interface Writer permits BindingV1.ArgumentWriter, VariableWriter {
     /** Writes a {@code bool}. */
     default void putBoolean(int offset, boolean value) {
       putByte(offset, (byte) (value ? 1 : 0));
@@ -97,6 +152,40 @@ public final class BindingV1 {
       putLong(offset, Double.doubleToRawLongBits(value));
     }
 
+    /** Writes the nearest {@code __half}. */
+    default void putHalf(int offset, float value) {
+      putShort(offset, NarrowFloat.HALF.narrow(value));
+    }
+
+    /** Writes the nearest {@code __nv_bfloat16}. */
+    default void putBFloat16(int offset, float value) {
+      putShort(offset, NarrowFloat.BFLOAT16.narrow(value));
+    }
+
+    /** Writes the nearest finite {@code __nv_fp8_e4m3}. */
+    default void putE4m3(int offset, float value) {
+      putByte(offset, Float8.E4M3.narrow(value));
+    }
+
+    /** Writes the nearest finite {@code __nv_fp8_e5m2}. */
+    default void putE5m2(int offset, float value) {
+      putByte(offset, Float8.E5M2.narrow(value));
+    }
+
+    /** Writes 64 bits of which PTX does not say whether they are an integer or an address. */
+    @SuppressWarnings("exports")
+    default void putWord(int offset, @Nullable Object value) {
+      switch (value) {
+        case null -> putLong(offset, 0);
+        case DeviceArray array -> putArray(offset, array, 1);
+        case Long _, Integer _ -> putLong(offset, ((Number) value).longValue());
+        default ->
+            throw new IllegalArgumentException(
+                "A 64-bit parameter cannot take a %s. Pass a long, a DeviceArray or null."
+                    .formatted(value.getClass().getSimpleName()));
+      }
+    }
+
     /**
      * Writes an array's address, and keeps the array's memory until the kernel has ended.
      *
@@ -116,7 +205,71 @@ public final class BindingV1 {
     }
   }
 
-  private static final class ArgumentWriter implements Writer {
+  /** Reads the parts of one value at their offsets in it. */
+  public static final class Reader {
+    private final MemorySegment bytes;
+
+    Reader(MemorySegment bytes) {
+      this.bytes = bytes;
+    }
+
+    /** Reads a {@code bool}. */
+    public boolean getBoolean(int offset) {
+      return getByte(offset) != 0;
+    }
+
+    /** Reads 8 bits. */
+    public byte getByte(int offset) {
+      return bytes.get(JAVA_BYTE, offset);
+    }
+
+    /** Reads 16 bits. */
+    public short getShort(int offset) {
+      return bytes.get(JAVA_SHORT_UNALIGNED, offset);
+    }
+
+    /** Reads 32 bits. */
+    public int getInt(int offset) {
+      return bytes.get(JAVA_INT_UNALIGNED, offset);
+    }
+
+    /** Reads 64 bits. */
+    public long getLong(int offset) {
+      return bytes.get(JAVA_LONG_UNALIGNED, offset);
+    }
+
+    /** Reads a {@code float}. */
+    public float getFloat(int offset) {
+      return Float.intBitsToFloat(getInt(offset));
+    }
+
+    /** Reads a {@code double}. */
+    public double getDouble(int offset) {
+      return Double.longBitsToDouble(getLong(offset));
+    }
+
+    /** Reads a {@code __half}. */
+    public float getHalf(int offset) {
+      return Float.float16ToFloat(getShort(offset));
+    }
+
+    /** Reads a {@code __nv_bfloat16}. */
+    public float getBFloat16(int offset) {
+      return Float.intBitsToFloat(getShort(offset) << 16);
+    }
+
+    /** Reads a {@code __nv_fp8_e4m3}. */
+    public float getE4m3(int offset) {
+      return Float8.E4M3.widen(getByte(offset));
+    }
+
+    /** Reads a {@code __nv_fp8_e5m2}. */
+    public float getE5m2(int offset) {
+      return Float8.E5M2.widen(getByte(offset));
+    }
+  }
+
+  static final class ArgumentWriter implements Writer {
     private final ArgumentBlock block;
     private int index;
 

@@ -1,0 +1,118 @@
+package dev.warpjar.compiler.area;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warpjar.compiler.debuginfo.DebugInterface;
+import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildLog;
+import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.signature.AreaInterface;
+import dev.warpjar.compiler.store.AreaFiles;
+import dev.warpjar.compiler.toolkit.Nvcc;
+import dev.warpjar.compiler.toolkit.SourceRoots;
+import dev.warpjar.compiler.toolkit.Toolkit;
+import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.Sha256;
+import dev.warpjar.ptx.syntax.PtxFunction;
+import dev.warpjar.ptx.syntax.PtxModule;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Turns one area's sources into checked PTX variants and their signatures. */
+record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
+  /** The area, and every file that went into it. */
+  record Result(AreaFiles files, Set<String> inputs) {}
+
+  private record Compiled(Variant variant, Nvcc.Output output) {}
+
+  Result compile(AreaSource source, AreaSettings settings) {
+    SortedMap<PtxTier, Variant> variants = new TreeMap<>();
+    Set<String> inputs = new TreeSet<>(source.files());
+    for (String file : source.readyMade()) {
+      Variant variant = ReadyMade.read(roots.source(), file);
+      if (variants.put(variant.tier(), variant) != null) {
+        throw new CompileException(
+            "area %s has two files for %s among %s: remove one"
+                .formatted(source.name(), variant.tier(), source.readyMade()));
+      }
+    }
+    List<Compiled> compiled =
+        source.cuda().map(file -> compileTiers(Path.of(file), settings)).orElse(List.of());
+    compiled.stream()
+        .map(tier -> tier.output().warnings())
+        .filter(warnings -> !warnings.isEmpty())
+        .distinct()
+        .forEach(log::warn);
+    for (Compiled tier : compiled) {
+      variants.putIfAbsent(tier.variant().tier(), tier.variant());
+      inputs.addAll(tier.output().inputs());
+    }
+    Variant reference =
+        compiled.isEmpty() ? variants.firstEntry().getValue() : compiled.getFirst().variant();
+    AreaInterface signatures =
+        VariantCheck.common(source.name(), reference, List.copyOf(variants.values()));
+    return new Result(files(source.name(), reference, signatures, variants), inputs);
+  }
+
+  private List<Compiled> compileTiers(Path file, AreaSettings settings) {
+    String need = roots.source().resolve(file) + " must be compiled";
+    Nvcc nvcc = toolkit.nvcc().orElseThrow(() -> toolkit.missing("nvcc", need));
+    List<PtxTier> known =
+        toolkit.ptxas().orElseThrow(() -> toolkit.missing("ptxas", need)).targets();
+    List<PtxTier> tiers = settings.tiers().orElseGet(() -> Tiers.defaults(known));
+    for (PtxTier tier : tiers) {
+      if (!known.contains(PtxTier.of(tier.capability()))) {
+        throw new CompileException(
+            "this nvcc does not know %s: choose tiers from %s, or use another toolkit"
+                .formatted(tier, known));
+      }
+    }
+    log.info("Compiling " + SourceRoots.slashed(file) + " for " + Summary.words(tiers));
+    return Parallel.map(tiers, tier -> compileTier(nvcc, file, tier, settings));
+  }
+
+  private Compiled compileTier(Nvcc nvcc, Path file, PtxTier tier, AreaSettings settings) {
+    Nvcc.Output output = nvcc.compile(roots, file, tier, settings);
+    try {
+      PtxModule module = PtxModule.parse(output.ptx());
+      List<KernelSignature> layouts =
+          module.kernels().stream().map(PtxFunction::signature).toList();
+      AreaInterface signatures =
+          DebugInterface.read(nvcc.describe(roots, file, tier, settings), module, roots);
+      return new Compiled(
+          new Variant(tier, output.ptx(), module.isa(), layouts, signatures, true), output);
+    } catch (IllegalArgumentException e) {
+      throw new CompileException(
+          "cannot use nvcc's %s code for %s: %s".formatted(tier, file, e.getMessage()), e);
+    }
+  }
+
+  private static AreaFiles files(
+      String area, Variant reference, AreaInterface signatures, SortedMap<PtxTier, Variant> all) {
+    Map<PtxTier, String> texts = new HashMap<>();
+    all.forEach((tier, variant) -> texts.put(tier, variant.ptx()));
+    Set<PtxTier> distinct = Tiers.distinct(texts);
+    List<AreaManifest.Variant> variants = new ArrayList<>();
+    Map<String, byte[]> ptx = new HashMap<>();
+    for (Variant variant : all.values()) {
+      if (distinct.contains(variant.tier())) {
+        byte[] text = variant.ptx().getBytes(UTF_8);
+        variants.add(
+            new AreaManifest.Variant(variant.tier(), variant.isa(), Sha256.of(text), List.of()));
+        ptx.put(variants.getLast().ptxFileName(), text);
+      }
+    }
+    List<KernelSignature> kernels =
+        signatures.kernels().stream().map(k -> k.describe(reference.layout(k.entry()))).toList();
+    return AreaFiles.of(new AreaManifest(area, kernels, variants), signatures, ptx);
+  }
+}

@@ -1,0 +1,5 @@
+/** Turns an area's sources into checked variants and cubins. */
+@NullMarked
+package dev.warpjar.compiler.area;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Writes Java sources. */
+@NullMarked
+package dev.warpjar.compiler.codegen;
+
+import org.jspecify.annotations.NullMarked;

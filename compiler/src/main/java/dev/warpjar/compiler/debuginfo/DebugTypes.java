@@ -1,0 +1,128 @@
+package dev.warpjar.compiler.debuginfo;
+
+import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.signature.CType;
+import dev.warpjar.compiler.signature.CType.Enumeration;
+import dev.warpjar.compiler.signature.CType.Scalar;
+import dev.warpjar.compiler.signature.Member;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Converts DWARF's types. What Java cannot mirror, such as a union, becomes an array of bytes. */
+final class DebugTypes {
+  private static final int MAX_NESTING = 64;
+
+  /** A Java enum's constants are made in one method, which holds a few thousand. */
+  private static final int MAX_CONSTANTS = 1000;
+
+  private static final CType INT128 =
+      new CType.Struct(
+          "Int128",
+          16,
+          "A 128-bit integer.",
+          List.of(
+              new Member("low", "unsigned long long", Scalar.U64, 0, false),
+              new Member("high", "long long", Scalar.I64, 8, false)));
+
+  private final Function<DebugEntry, DocComment> docs;
+  private final Pointees pointees = new Pointees();
+  private final Map<DebugEntry, CType> converted = new HashMap<>();
+  private int nesting;
+
+  DebugTypes(Function<DebugEntry, DocComment> docs) {
+    this.docs = docs;
+  }
+
+  /** Converts a parameter, a field or a variable. */
+  Member member(DebugEntry declaration, String name) {
+    DebugEntry type = declaration.type();
+    long offset = declaration.number(DebugEntry.AT_OFFSET);
+    return new Member(name, Spelling.asWritten(type), convert(type, name), offset, false);
+  }
+
+  private CType convert(DebugEntry entry, String usedAs) {
+    DebugEntry type = entry.plain();
+    CType result = converted.get(type);
+    if (result == null) {
+      if (++nesting > MAX_NESTING) {
+        throw new CompileException(
+            "the type of %s lies more than %s structs deep: flatten it, or pass a pointer"
+                .formatted(usedAs, MAX_NESTING));
+      }
+      String name = Spelling.isUnnamed(type) ? usedAs : MangledName.lastPart(type.name());
+      result = convertPlain(type, name);
+      nesting--;
+      converted.put(type, result);
+    }
+    return result;
+  }
+
+  private CType convertPlain(DebugEntry type, String name) {
+    return switch (type.tag()) {
+      case DebugEntry.POINTER, DebugEntry.REFERENCE, DebugEntry.RVALUE_REFERENCE ->
+          type.type().plain().tag() == DebugEntry.FUNCTION_TYPE
+              ? Scalar.U64
+              : pointees.pointerTo(type.type());
+      case DebugEntry.ARRAY -> array(type, name);
+      case DebugEntry.ENUMERATION -> enumeration(type, name);
+      default ->
+          Pointees.scalar(type).map(CType.class::cast).orElseGet(() -> aggregate(type, name));
+    };
+  }
+
+  private CType array(DebugEntry type, String name) {
+    CType array = convert(type.type(), name);
+    for (DebugEntry range : type.children(DebugEntry.SUBRANGE).reversed()) {
+      array = new CType.Array(array, Math.max(0, range.number(DebugEntry.AT_COUNT)));
+    }
+    return array;
+  }
+
+  private CType enumeration(DebugEntry type, String name) {
+    Scalar base = Pointees.scalar(type).orElse(null);
+    if (base == null) {
+      return CType.Array.ofBytes(type.sizeBytes());
+    }
+    List<Enumeration.Constant> constants = new ArrayList<>();
+    for (DebugEntry constant : type.children(DebugEntry.ENUMERATOR)) {
+      constants.add(
+          new Enumeration.Constant(
+              MangledName.lastPart(constant.name()), constant.number(DebugEntry.AT_VALUE)));
+    }
+    return constants.isEmpty() || constants.size() > MAX_CONSTANTS
+        ? base
+        : new Enumeration(name, base, docs.apply(type).text(), constants);
+  }
+
+  private CType aggregate(DebugEntry type, String name) {
+    if (type.name().endsWith("__int128")) {
+      return INT128;
+    }
+    List<DebugEntry> members = type.children(DebugEntry.MEMBER);
+    if ((type.tag() != DebugEntry.STRUCT && type.tag() != DebugEntry.CLASS)
+        || members.stream().anyMatch(member -> member.number(DebugEntry.AT_BIT_SIZE) != 0)) {
+      return CType.Array.ofBytes(type.sizeBytes());
+    }
+    List<Member> fields = new ArrayList<>();
+    for (DebugEntry member : members) {
+      // A base class and an anonymous struct lend their fields to the struct that holds them.
+      boolean merges = member.name().isEmpty() || member.name().startsWith("__b_");
+      String fieldName = merges ? "at" + member.number(DebugEntry.AT_OFFSET) : member.name();
+      Member field = member(member, fieldName);
+      if (merges && field.type() instanceof CType.Struct inner) {
+        inner.fields().forEach(f -> fields.add(f.withOffset(field.offset() + f.offset())));
+      } else if (field.type().sizeBytes() > 0 && !isPadding(member)) {
+        fields.add(field);
+      }
+    }
+    DocComment doc = docs.apply(type);
+    return new CType.Struct(name, type.sizeBytes(), doc.text(), doc.markNullable(name, fields));
+  }
+
+  private static boolean isPadding(DebugEntry member) {
+    return member.name().startsWith("__nv_no_debug_dummy");
+  }
+}

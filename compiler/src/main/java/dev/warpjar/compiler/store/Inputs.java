@@ -1,0 +1,60 @@
+package dev.warpjar.compiler.store;
+
+import dev.warpjar.compiler.toolkit.SourceRoots;
+import dev.warpjar.ptx.manifest.Sha256;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The hashes of the files that areas are made from. One build hashes each file once. */
+public final class Inputs {
+  static final String ABSENT = "absent";
+  private static final String UNSETTLED = "edited-during-the-build";
+
+  private final SourceRoots roots;
+  private final Map<String, String> hashes = new ConcurrentHashMap<>();
+  private final long startMillis = System.currentTimeMillis();
+
+  public Inputs(SourceRoots roots) {
+    this.roots = roots;
+  }
+
+  /** Takes a portable name, or the absolute path of a file of the toolkit or the system. */
+  String hash(String name) {
+    return hashes.computeIfAbsent(
+        name, _ -> file(name).map(file -> Sha256.of(Disk.readClean(file))).orElse(ABSENT));
+  }
+
+  private Optional<Path> file(String name) {
+    return roots.resolve(name).filter(Files::isRegularFile);
+  }
+
+  /** Returns the hash of each file that a compilation read, and of each that would hide one. */
+  public SortedMap<String, String> of(Collection<String> reportedByNvcc) {
+    SortedMap<String, String> inputs = new TreeMap<>();
+    for (String reported : reportedByNvcc) {
+      Optional<String> portable = roots.portableName(reported);
+      String name = portable.orElse(reported);
+      inputs.put(name, wasJustEdited(name) ? UNSETTLED : hash(name));
+      for (String place : portable.map(roots::hidingPlaces).orElse(java.util.List.of())) {
+        inputs.putIfAbsent(place, hash(place));
+      }
+    }
+    return inputs;
+  }
+
+  /** nvcc may have read the file before the edit, so its hash must not vouch for the result. */
+  private boolean wasJustEdited(String name) {
+    long edited = file(name).map(file -> file.toFile().lastModified()).orElse(0L);
+    return edited > startMillis && edited <= System.currentTimeMillis();
+  }
+
+  String describe(String name) {
+    return roots.resolve(name).map(Path::toString).orElse(name);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.warpjar.compiler.store;
+
+import dev.warpjar.ptx.manifest.Sha256;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * A compiled area with all that it was made from. The cache and the lock keep one in a folder,
+ * whose stamp lists the settings and the hashes, and is written last.
+ *
+ * @param settings each setting's words, by its name
+ * @param inputs each input's hash, by its name
+ */
+public record StampedArea(
+    AreaFiles files, SortedMap<String, List<String>> settings, SortedMap<String, String> inputs) {
+
+  private static final String STAMP = "stamp.txt";
+  private static final String FORMAT = "warpjar-stamp";
+
+  public void write(Path folder) {
+    SortedMap<String, byte[]> all = new TreeMap<>(files.all());
+    SortedMap<String, String> hashes = new TreeMap<>();
+    all.forEach((name, content) -> hashes.put(name, Sha256.of(content)));
+    all.put(STAMP, stamp(settings, inputs, hashes));
+    Disk.mirrorSealed(folder, all, STAMP);
+  }
+
+  private static byte[] stamp(
+      Map<String, List<String>> settings, Map<String, String> inputs, Map<String, String> files) {
+    Rows rows = new Rows(FORMAT);
+    settings.forEach(
+        (name, words) -> {
+          List<String> row = new ArrayList<>(List.of("setting", name));
+          row.addAll(words);
+          rows.add(row.toArray());
+        });
+    inputs.forEach((name, hash) -> rows.add("input", name, hash));
+    files.forEach((name, hash) -> rows.add("file", name, hash));
+    rows.add("end", Sha256.of(rows.toBytes()));
+    return rows.toBytes();
+  }
+
+  /**
+   * Reads a folder if it is whole, and made from these settings and today's inputs. Otherwise tells
+   * {@code problems} every reason why not.
+   */
+  public static Optional<StampedArea> read(
+      Path folder,
+      SortedMap<String, List<String>> settings,
+      Inputs current,
+      Consumer<String> problems) {
+    Path stampFile = folder.resolve(STAMP);
+    if (!Files.isRegularFile(stampFile)) {
+      problems.accept("missing: " + (Files.exists(folder) ? stampFile : folder));
+      return Optional.empty();
+    }
+    SortedMap<String, List<String>> stamped = new TreeMap<>();
+    SortedMap<String, String> inputs = new TreeMap<>();
+    SortedMap<String, String> hashes = new TreeMap<>();
+    byte[] stamp = Disk.readClean(stampFile);
+    try {
+      for (List<String> row : Rows.read(FORMAT, stamp)) {
+        if (row.size() > 1 && row.getFirst().equals("setting")) {
+          stamped.put(row.get(1), row.subList(2, row.size()));
+        } else if (row.size() == 3) {
+          (row.getFirst().equals("input") ? inputs : hashes).put(row.get(1), row.get(2));
+        }
+      }
+      if (!java.util.Arrays.equals(stamp, stamp(stamped, inputs, hashes))) {
+        throw new IllegalArgumentException("it does not match its own hash");
+      }
+    } catch (IllegalArgumentException e) {
+      problems.accept("edited: " + stampFile + " (" + e.getMessage() + ")");
+      return Optional.empty();
+    }
+    List<String> found = new ArrayList<>();
+    compareSettings(folder, stamped, settings, found);
+    compareInputs(folder, inputs, current, found);
+    AreaFiles files = readFiles(folder, hashes, found);
+    found.forEach(problems);
+    return Optional.of(new StampedArea(files, settings, inputs)).filter(_ -> found.isEmpty());
+  }
+
+  private static void compareSettings(
+      Path folder,
+      Map<String, List<String>> then,
+      Map<String, List<String>> now,
+      List<String> problems) {
+    now.forEach(
+        (name, words) -> {
+          List<String> old = then.getOrDefault(name, List.of());
+          if (!old.equals(words)) {
+            problems.add(
+                "stale: %s has %s %s, but now they are %s".formatted(folder, name, old, words));
+          }
+        });
+  }
+
+  private static void compareInputs(
+      Path folder, Map<String, String> then, Inputs now, List<String> problems) {
+    then.forEach(
+        (name, hash) -> {
+          String today = now.hash(name);
+          if (!today.equals(hash)) {
+            String change =
+                today.equals(Inputs.ABSENT)
+                    ? "is gone"
+                    : hash.equals(Inputs.ABSENT) ? "is new and hides a header" : "has changed";
+            problems.add("stale: %s, since %s %s".formatted(folder, now.describe(name), change));
+          }
+        });
+  }
+
+  private static AreaFiles readFiles(
+      Path folder, Map<String, String> hashes, List<String> problems) {
+    Map<String, byte[]> files = new TreeMap<>();
+    for (String name : Disk.list(folder)) {
+      Path file = folder.resolve(name);
+      if (hashes.containsKey(name)) {
+        byte[] content = AreaFiles.isCubin(name) ? Disk.read(file) : Disk.readClean(file);
+        files.put(name, content);
+        if (!Sha256.of(content).equals(hashes.get(name))) {
+          problems.add("edited: " + file);
+        }
+      } else if (!name.equals(STAMP) && !Disk.isHidden(name)) {
+        problems.add("stray: " + file);
+      }
+    }
+    hashes.keySet().stream()
+        .filter(name -> !files.containsKey(name))
+        .forEach(name -> problems.add("missing: " + folder + java.io.File.separator + name));
+    return new AreaFiles(files);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.warpjar.compiler.toolkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.ptx.PtxTier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** NVIDIA's compiler, as a function from a source and a tier to PTX. */
+public final class Nvcc {
+  private static final List<String> ENVIRONMENT =
+      List.of(
+          "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH");
+  private static final Pattern OURS =
+      Pattern.compile(
+          "(-arch|--gpu-architecture|-gencode|--generate-code|-code|--gpu-code|-o|--output-file)(=.*)?");
+  private static final Pattern DEBUG_LEVEL =
+      Pattern.compile("-G|--device-debug|-lineinfo|--generate-line-info|--?dopt(=on)?|on");
+  private static final Pattern LOCATION =
+      Pattern.compile("(?m)^([^\\s:(][^:\\n]*?)(\\(\\d+\\):|:\\d+:)");
+
+  /**
+   * One compilation's result.
+   *
+   * @param inputs every file that was read, as nvcc spells it
+   */
+  public record Output(String ptx, List<String> inputs, String warnings) {}
+
+  private final Path program;
+  private final Optional<Path> hostCompiler;
+  private final Map<String, String> environment;
+  private @Nullable String version;
+
+  Nvcc(Path program, Optional<Path> hostCompiler, Map<String, String> environment) {
+    this.program = program;
+    this.hostCompiler = hostCompiler;
+    this.environment = environment;
+  }
+
+  /** Returns all that affects the output apart from the sources and the area's settings. */
+  public synchronized List<String> identity() {
+    if (version == null) {
+      version = Processes.ask(program, "--version");
+    }
+    List<String> identity = new ArrayList<>(List.of(program.toString(), version));
+    hostCompiler.ifPresent(host -> identity.add(host.toString()));
+    ENVIRONMENT.forEach(name -> identity.add(environment.getOrDefault(name, "")));
+    return identity;
+  }
+
+  /** Compiles the code to ship. {@code source} is relative to the source folder. */
+  public Output compile(SourceRoots roots, Path source, PtxTier tier, AreaSettings settings) {
+    Output raw = run(roots, source, tier, settings.defines(), settings.nvccArgs());
+    return new Output(StablePtx.of(raw.ptx(), roots), raw.inputs(), raw.warnings());
+  }
+
+  /** Compiles the same declarations again, for the sake of their debug sections. */
+  public String describe(SourceRoots roots, Path source, PtxTier tier, AreaSettings settings) {
+    List<String> arguments = new ArrayList<>(settings.nvccArgs());
+    boolean debugAnyway = arguments.contains("-G") || arguments.contains("--device-debug");
+    arguments.removeIf(DEBUG_LEVEL.asMatchPredicate());
+    // nvcc does not describe an unused __grid_constant__ parameter, so the attribute is swapped.
+    arguments.addAll(List.of("-G", "-w", "-Dgrid_constant=unused"));
+    if (!debugAnyway) {
+      arguments.add("-U__CUDACC_DEBUG__");
+    }
+    return run(roots, source, tier, settings.defines(), arguments).ptx();
+  }
+
+  private Output run(
+      SourceRoots roots, Path source, PtxTier tier, List<String> defines, List<String> arguments) {
+    Path file = roots.source().resolve(source);
+    requireInert(SourceRoots.slashed(file), "$`\"\\\n", "rename or move it");
+    List<String> command = new ArrayList<>(List.of(program.toString(), "-ptx", "-arch=" + tier));
+    hostCompiler.ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
+    roots.includesForNvcc().forEach(folder -> command.add("-I\"" + path(folder) + "\""));
+    defines.forEach(define -> command.add("-D" + escaped(define)));
+    for (String argument : arguments) {
+      if (OURS.matcher(argument).matches()) {
+        throw new CompileException(
+            "Warpjar sets nvcc's %s itself: remove it, and choose targets with tiers and cubins"
+                .formatted(argument));
+      }
+      command.add(argument);
+    }
+    command.add((source.toString().startsWith("-") ? "./" : "") + source);
+    return Processes.withScratch(
+        scratch -> {
+          Path ptx = scratch.resolve("out.ptx");
+          Path rule = scratch.resolve("out.d");
+          command.addAll(
+              List.of("-o", ptx.toString(), "-MD", "-MT", "ptx", "-MF", rule.toString()));
+          Processes.Result result = Processes.run(command, roots.source(), scratch);
+          String messages = withFullPaths(result.output(), roots.source());
+          if (!result.succeeded()) {
+            throw new CompileException(
+                "nvcc could not compile %s for %s%s:\n%s"
+                    .formatted(file, tier, arguments.contains("-G") ? " with -G" : "", messages));
+          }
+          return new Output(text(ptx), prerequisites(text(rule)), messages);
+        });
+  }
+
+  private static String text(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), UTF_8);
+  }
+
+  private static String path(Path path) {
+    String text = SourceRoots.slashed(path);
+    requireInert(text, "$`\"\\\n", "rename or move it");
+    return text;
+  }
+
+  /** nvcc splits the value at commas and unescapes it, and then its shell unescapes it again. */
+  private static String escaped(String define) {
+    requireInert(define, "$`", "define it in a header");
+    return define.replace("\\", "\\\\\\\\").replace(",", "\\,").replace("\"", "\\\"");
+  }
+
+  /** nvcc hands paths and defines to a shell, within double quotes. */
+  private static void requireInert(String text, String active, String remedy) {
+    for (int i = 0; i < active.length(); i++) {
+ char c = active.charAt(i);
+      if (text.indexOf(c) >= 0) {
+        throw new CompileException(
+            "%s contains the character %s, which nvcc would pass to a shell: %s"
+                .formatted(text, c, remedy));
+      }
+    }
+  }
+
+  /** nvcc writes one prerequisite a line, and escapes only spaces. */
+  private static List<String> prerequisites(String rule) {
+    return rule.substring(rule.indexOf(':') + 1)
+        .lines()
+        .map(line -> line.replaceFirst("\\\\$", "").strip().replace("\\ ", " "))
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
+  /** Lets an editor or a terminal open the place of a message. */
+  private static String withFullPaths(String messages, Path directory) {
+    return LOCATION
+        .matcher(messages)
+        .replaceAll(
+            place -> {
+              boolean relative = new java.io.File(directory.toFile(), place.group(1)).isFile();
+              return Matcher.quoteReplacement(
+                  relative
+                      ? directory.resolve(place.group(1)).normalize() + place.group(2)
+                      : place.group());
+            });
+  }
+}

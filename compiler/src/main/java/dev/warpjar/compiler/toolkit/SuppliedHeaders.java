@@ -1,0 +1,31 @@
+package dev.warpjar.compiler.toolkit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * The headers that every source may include. They are resources, in {@code include} beside this.
+ */
+public final class SuppliedHeaders {
+  private static final List<String> NAMES = List.of("warpjar/grid.cuh");
+
+  private SuppliedHeaders() {}
+
+  /** Returns each header by the name that {@code #include} gives. */
+  public static Map<String, byte[]> all() {
+    Map<String, byte[]> headers = new TreeMap<>();
+    for (String name : NAMES) {
+      try (InputStream in = SuppliedHeaders.class.getResourceAsStream("include/" + name)) {
+        headers.put(name, Objects.requireNonNull(in, name).readAllBytes());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return headers;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.warpjar.maven;
+
+import dev.warpjar.compiler.PtxOutput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the kernels, and generates a class for each area. */
+@Mojo(
+    name = "compile",
+    defaultPhase = LifecyclePhase.GENERATE_SOURCES,
+    requiresDependencyResolution = ResolutionScope.COMPILE,
+    threadSafe = true)
+public final class CompileMojo extends GeneratingMojo {
+  /** The simple name of one more class to generate, with each PTX file as a string constant. */
+  @Parameter @Nullable String ptxClass;
+
+  @Override
+  void run() throws IOException {
+    Path java = target().resolve("generated-sources/warpjar");
+    Path resources = target().resolve("generated-resources/warpjar").resolve(label(sourceDirectory));
+    PtxOutput output =
+        generate(mainBuild(), java, resources, project.getBuild().getOutputDirectory());
+    if (ptxClass != null) {
+      output.write(java.resolve(packageName.replace('.', '/')).resolve(ptxClass + ".java"));
+    }
+    if (Files.isDirectory(java)) {
+      project.addCompileSourceRoot(java.toString());
+      project.addResource(resource(resources));
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.warpjar.maven;
+
+import dev.warpjar.compiler.KernelBuild;
+import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildLog;
+import dev.warpjar.compiler.model.CompileException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that all goals share, so that they agree on what a lock was made from. */
+@SuppressWarnings("NullAway.Init") // Maven sets the fields.
+abstract class KernelMojo extends AbstractMojo {
+  @Parameter(defaultValue = "${project}", readonly = true, required = true)
+  MavenProject project;
+
+  /** The folder of the kernels. Their lock is the folder beside it whose name ends in -lock. */
+  @Parameter(defaultValue = "${project.basedir}/src/main/cuda")
+  File sourceDirectory;
+
+  /** The folder of the test kernels, which may include the main kernels' headers. */
+  @Parameter(defaultValue = "${project.basedir}/src/test/cuda")
+  File testSourceDirectory;
+
+  /** The PTX targets, such as sm_75,sm_90a. By default, one for each generation from sm_75. */
+  @Parameter(property = "warpjar.tiers")
+  List<String> tiers = List.of();
+
+  /** The GPUs that get machine code, or none. By default, all that the toolkit knows. */
+  @Parameter(property = "warpjar.cubins")
+  List<String> cubins = List.of();
+
+  /** Preprocessor definitions, each NAME or NAME=VALUE. */
+  @Parameter List<String> defines = List.of();
+
+  /** More words for nvcc's command line. */
+  @Parameter List<String> nvccArgs = List.of();
+
+  /** Settings for single areas: a name, and any of tiers, cubins, defines and nvccArgs. */
+  @Parameter List<Area> areas = List.of();
+
+  /** As areas, for the test kernels. */
+  @Parameter List<Area> testAreas = List.of();
+
+  /** Patterns of the source files to compile. By default, every .cu and .ptx file. */
+  @Parameter List<String> includes = List.of();
+
+  /** Patterns of the source files to leave out. */
+  @Parameter List<String> excludes = List.of();
+
+  /** As includes, for the test kernels. */
+  @Parameter List<String> testIncludes = List.of();
+
+  /** As excludes, for the test kernels. */
+  @Parameter List<String> testExcludes = List.of();
+
+  /** More folders of headers. */
+  @Parameter List<File> includeDirectories = List.of();
+
+  /** The folder that holds bin/nvcc. By default CUDA_HOME, CUDA_PATH and PATH are searched. */
+  @Parameter(property = "warpjar.toolkit")
+  @Nullable File toolkit;
+
+  /** The C++ compiler that nvcc uses: a name on PATH, or a path. */
+  @Parameter(property = "warpjar.hostCompiler")
+  @Nullable String hostCompiler;
+
+  /** Whether the lock holds cubins. Without them, a build assembles them if it finds ptxas. */
+  @Parameter(property = "warpjar.lockCubins", defaultValue = "true")
+  boolean lockCubins;
+
+  /** Skips the goal. */
+  @Parameter(property = "warpjar.skip")
+  boolean skip;
+
+  abstract void run() throws IOException;
+
+  @Override
+  public final void execute() throws MojoExecutionException, MojoFailureException {
+    try {
+      if (!skip) {
+        run();
+      }
+    } catch (CompileException e) {
+      throw new MojoFailureException(e.getMessage());
+    } catch (IOException e) {
+      throw new MojoExecutionException("Cannot read or write a file: " + e, e);
+    }
+  }
+
+  KernelBuild mainBuild() throws IOException {
+    return build(sourceDirectory, false).select(includes, excludes);
+  }
+
+  KernelBuild testBuild() throws IOException {
+    KernelBuild build = build(testSourceDirectory, true).select(testIncludes, testExcludes);
+    return sourceDirectory.isDirectory() ? build.includeDirectory(sourceDirectory.toPath()) : build;
+  }
+
+  /** Names a source folder's part of the build folder, so that executions keep apart. */
+  String label(File source) {
+    Path base = project.getBasedir().toPath();
+    return base.relativize(source.toPath()).toString().replaceAll("[^\\p{L}\\p{N}_]", "-");
+  }
+
+  Path target() {
+    return Path.of(project.getBuild().getDirectory());
+  }
+
+  private KernelBuild build(File source, boolean test) throws IOException {
+    Path work = target().resolve("warpjar").resolve(label(source));
+    KernelBuild build =
+        KernelBuild.of(source.toPath(), work)
+            .projectDirectory(project.getBasedir().toPath())
+            .settings(AreaSettings.of(tiers, cubins, defines, nvccArgs))
+            .log(new MavenLog());
+    (test ? testAreas : areas).forEach(area -> build.area(area.name, area.settings()));
+    includeDirectories.forEach(folder -> build.includeDirectory(folder.toPath()));
+    List<String> scopes = List.of(Artifact.SCOPE_COMPILE, Artifact.SCOPE_PROVIDED);
+    List<Path> libraries =
+        project.getArtifacts().stream()
+            .filter(library -> test || scopes.contains(library.getScope()))
+            .map(library -> library.getFile().toPath())
+            .toList();
+    libraries.forEach(build::library);
+    if (toolkit != null) {
+      build.toolkit(toolkit.toPath());
+    }
+    if (hostCompiler != null) {
+      build.hostCompiler(Path.of(hostCompiler));
+    }
+    return build;
+  }
+
+  private final class MavenLog implements BuildLog {
+    @Override
+    public void info(String message) {
+      getLog().info(message);
+    }
+
+    @Override
+    public void warn(String message) {
+      getLog().warn(message);
+    }
+  }
+}

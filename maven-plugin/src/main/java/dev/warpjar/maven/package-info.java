@@ -1,0 +1,5 @@
+/** The goals of the Maven plugin. The compiler does their work. */
+@NullMarked
+package dev.warpjar.maven;
+
+import org.jspecify.annotations.NullMarked;
