@@ -13,4 +13,5 @@ module dev.warpjar {
       dev.warpjar.backend.jcuda;
 
   uses dev.warpjar.spi.Backend;
+  uses dev.warpjar.spi.CudaLibraries;
 }

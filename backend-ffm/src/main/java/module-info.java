@@ -5,4 +5,6 @@ module dev.warpjar.backend.ffm {
 
   provides dev.warpjar.spi.Backend with
       dev.warpjar.backend.ffm.FfmBackend;
+  provides dev.warpjar.spi.CudaLibraries with
+      dev.warpjar.backend.ffm.FfmCudaLibraries;
 }

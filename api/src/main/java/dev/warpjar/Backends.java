@@ -1,9 +1,12 @@
 package dev.warpjar;
 
+import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.runtime.BackendDiscovery;
 import dev.warpjar.spi.Backend;
+import dev.warpjar.spi.CudaLibraries;
 import java.util.List;
+import java.util.Optional;
 
 /** The backends on the class path or module path. Each call makes new instances. */
 public final class Backends {
@@ -35,5 +38,15 @@ public final class Backends {
    */
   public static Backend preferred() {
     return BackendDiscovery.search().preferred().backend();
+  }
+
+  /**
+   * Looks for NVIDIA's libraries, and loads cuBLAS if it is there. The result is empty unless
+   * {@code warpjar-backend-ffm}, which does the looking, is on the path.
+   *
+   * @throws dev.warpjar.model.WarpjarException if the JVM denies native access
+   */
+  public static Optional<CudaAbiEvidence> evidence() {
+    return CudaLibraries.find().map(CudaLibraries::evidence);
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * such argument has a 64-bit register or stack slot of its own, and the caller removes them, so a
  * function never sees the surplus. Floats and structs by value would need another signature.
  */
-final class Downcall {
+final class Downcall implements Libcuda.Caller {
   static final int WORDS = 11;
 
   private static volatile @Nullable Downcall linked;
@@ -45,7 +45,8 @@ final class Downcall {
     return downcall;
   }
 
-  int invoke(MemorySegment function, long a) {
+  @Override
+  public int invoke(MemorySegment function, long a) {
     return invoke(function, a, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
   }
 

@@ -84,6 +84,10 @@ enum DriverSymbol {
 
   /** Returns the name in NVIDIA's manual, which has no version. */
   String documentedName() {
+    return documentedName(exportedName);
+  }
+
+  static String documentedName(String exportedName) {
     int suffix = exportedName.indexOf('_');
     return suffix < 0 ? exportedName : exportedName.substring(0, suffix);
   }

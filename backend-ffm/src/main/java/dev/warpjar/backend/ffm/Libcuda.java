@@ -42,15 +42,20 @@ final class Libcuda {
         functions.put(symbol, MemorySegment.ofAddress(found.get().address()));
       }
     }
-    settle();
+    settle(downcall);
   }
 
-  /** Gets the handle's recompilation done now, while no context is pushed. */
-  private void settle() {
+  /** A way to call a function of one argument. */
+  interface Caller {
+    int invoke(MemorySegment function, long argument);
+  }
+
+  /** Gets the recompilation of a caller's handle done now, while no context is pushed. */
+  void settle(Caller caller) {
     try (Arena arena = Arena.ofConfined()) {
       long version = arena.allocate(JAVA_INT).address();
       for (int i = 0; i < CALLS_TO_SETTLE; i++) {
-        downcall.invoke(function(DRIVER_GET_VERSION), version);
+        caller.invoke(function(DRIVER_GET_VERSION), version);
       }
     }
   }
@@ -144,15 +149,21 @@ final class Libcuda {
   }
 
   private void push(long context, DriverSymbol purpose) {
+    push(context, purpose.exportedName);
+  }
+
+  void push(long context, String purpose) {
     int code = downcall.invoke(function(CTX_PUSH_CURRENT), context);
     if (code != 0) {
       throw new DriverException(
-          code, CTX_PUSH_CURRENT.documentedName(), "before " + purpose.documentedName());
+          code,
+          CTX_PUSH_CURRENT.documentedName(),
+          "before " + DriverSymbol.documentedName(purpose));
     }
   }
 
   /** Its code is dropped: it follows a push that worked, and must not hide the call's own. */
-  private void pop() {
+  void pop() {
     downcall.invoke(function(CTX_POP_CURRENT), 0);
   }
 
