@@ -23,7 +23,8 @@ public final class CompileMojo extends GeneratingMojo {
   @Override
   void run() throws IOException {
     Path java = target().resolve("generated-sources/warpjar");
-    Path resources = target().resolve("generated-resources/warpjar").resolve(label(sourceDirectory));
+    Path resources =
+        target().resolve("generated-resources/warpjar").resolve(label(sourceDirectory));
     PtxOutput output =
         generate(mainBuild(), java, resources, project.getBuild().getOutputDirectory());
     if (ptxClass != null) {

@@ -64,7 +64,7 @@ final class JavaText {
   static String quote(String value) {
     StringBuilder literal = new StringBuilder("\"");
     for (int i = 0; i < value.length(); i++) {
- char c = value.charAt(i);
+      char c = value.charAt(i);
       literal.append(c == '"' || c == '\\' ? "\\" + c : c < ' ' ? "\\%03o".formatted((int) c) : c);
     }
     return literal.append('"').toString();

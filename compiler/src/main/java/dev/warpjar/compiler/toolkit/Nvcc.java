@@ -130,7 +130,7 @@ public final class Nvcc {
   /** nvcc hands paths and defines to a shell, within double quotes. */
   private static void requireInert(String text, String active, String remedy) {
     for (int i = 0; i < active.length(); i++) {
- char c = active.charAt(i);
+      char c = active.charAt(i);
       if (text.indexOf(c) >= 0) {
         throw new CompileException(
             "%s contains the character %s, which nvcc would pass to a shell: %s"
