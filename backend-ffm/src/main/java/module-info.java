@@ -7,4 +7,8 @@ module dev.warpjar.backend.ffm {
       dev.warpjar.backend.ffm.FfmBackend;
   provides dev.warpjar.spi.CudaLibraries with
       dev.warpjar.backend.ffm.FfmCudaLibraries;
+  provides dev.warpjar.spi.ProfilerMarks with
+      dev.warpjar.backend.ffm.Nvtx;
+  provides dev.warpjar.spi.SourceCompiler with
+      dev.warpjar.backend.ffm.Nvrtc;
 }

@@ -11,6 +11,24 @@ public final class CudaConstants {
   /** {@code CU_STREAM_NON_BLOCKING}. */
   public static final int STREAM_NON_BLOCKING = 1;
 
+  /** {@code CU_STREAM_CAPTURE_MODE_RELAXED}. */
+  public static final int STREAM_CAPTURE_MODE_RELAXED = 2;
+
+  /** {@code CU_MEM_ALLOCATION_TYPE_PINNED}. */
+  public static final int MEM_ALLOCATION_TYPE_PINNED = 1;
+
+  /** {@code CU_MEM_LOCATION_TYPE_DEVICE}. */
+  public static final int MEM_LOCATION_TYPE_DEVICE = 1;
+
+  /** {@code CU_MEMORYTYPE_HOST}. */
+  public static final int MEMORYTYPE_HOST = 1;
+
+  /** {@code CU_MEMORYTYPE_DEVICE}. */
+  public static final int MEMORYTYPE_DEVICE = 2;
+
+  /** {@code CU_POINTER_ATTRIBUTE_DEVICE_POINTER}. */
+  public static final int POINTER_ATTRIBUTE_DEVICE_POINTER = 3;
+
   private static final int EVENT_DISABLE_TIMING = 2;
 
   private CudaConstants() {}

@@ -54,8 +54,7 @@ public final class LibrarySearch {
 
   /** Takes the user's folders from the system property, else from the environment. */
   public static LibrarySearch ofThisProcess() {
-    Platform platform =
-        new Platform(System.getProperty("os.name"), System.getProperty("os.arch"), System.getenv());
+    Platform platform = Platform.current();
     String path =
         System.getProperty(PATH_PROPERTY, platform.environment().getOrDefault(PATH_VARIABLE, ""));
     List<String> folders = new ArrayList<>();

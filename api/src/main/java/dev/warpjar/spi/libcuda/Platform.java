@@ -6,6 +6,11 @@ import java.util.Map;
 
 /** How an operating system spells paths, and where NVIDIA's installers put libraries on it. */
 record Platform(String osName, String architecture, Map<String, String> environment) {
+  static Platform current() {
+    return new Platform(
+        System.getProperty("os.name"), System.getProperty("os.arch"), System.getenv());
+  }
+
   boolean isWindows() {
     return osName.startsWith("Windows");
   }

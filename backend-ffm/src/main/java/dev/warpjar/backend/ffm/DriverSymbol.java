@@ -1,7 +1,17 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MemoryPools;
+import dev.warpjar.spi.PeerCopies;
+import dev.warpjar.spi.RowCopies;
+import dev.warpjar.spi.StreamPriorities;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every driver function that this backend binds: its exported name and its number of parameters.
@@ -47,7 +57,6 @@ enum DriverSymbol {
   FUNC_SET_ATTRIBUTE("cuFuncSetAttribute", 3),
   OCCUPANCY_MAX_ACTIVE_BLOCKS("cuOccupancyMaxActiveBlocksPerMultiprocessor", 4),
   LAUNCH_KERNEL("cuLaunchKernel", 11),
-  LAUNCH_COOPERATIVE_KERNEL("cuLaunchCooperativeKernel", 10, Need.OPTIONAL),
 
   STREAM_CREATE("cuStreamCreate", 2),
   STREAM_DESTROY("cuStreamDestroy_v2", 1),
@@ -60,7 +69,37 @@ enum DriverSymbol {
   EVENT_QUERY("cuEventQuery", 1),
   EVENT_SYNCHRONIZE("cuEventSynchronize", 1),
   // Its _v2 arrived only in 12.8.
-  EVENT_ELAPSED_TIME("cuEventElapsedTime", 3);
+  EVENT_ELAPSED_TIME("cuEventElapsedTime", 3),
+
+  LAUNCH_COOPERATIVE_KERNEL("cuLaunchCooperativeKernel", 10, CooperativeLauncher.class),
+  LAUNCH_KERNEL_EX("cuLaunchKernelEx", 4, ClusterLauncher.class),
+  CTX_GET_STREAM_PRIORITY_RANGE("cuCtxGetStreamPriorityRange", 2, StreamPriorities.class),
+  STREAM_CREATE_WITH_PRIORITY("cuStreamCreateWithPriority", 3, StreamPriorities.class),
+  MEMCPY_2D_ASYNC("cuMemcpy2DAsync_v2", 2, RowCopies.class),
+  MEMCPY_PEER_ASYNC("cuMemcpyPeerAsync", 6, PeerCopies.class),
+  POINTER_GET_ATTRIBUTE("cuPointerGetAttribute", 3, AddressChecks.class),
+
+  MEM_POOL_CREATE("cuMemPoolCreate", 2, MemoryPools.class),
+  MEM_POOL_DESTROY("cuMemPoolDestroy", 1, MemoryPools.class),
+  MEM_POOL_SET_ATTRIBUTE("cuMemPoolSetAttribute", 3, MemoryPools.class),
+  MEM_POOL_GET_ATTRIBUTE("cuMemPoolGetAttribute", 3, MemoryPools.class),
+  MEM_POOL_TRIM_TO("cuMemPoolTrimTo", 2, MemoryPools.class),
+  MEM_ALLOC_FROM_POOL_ASYNC("cuMemAllocFromPoolAsync", 4, MemoryPools.class),
+  MEM_FREE_ASYNC("cuMemFreeAsync", 2, MemoryPools.class),
+
+  STREAM_BEGIN_CAPTURE("cuStreamBeginCapture_v2", 2, Graphs.class),
+  STREAM_END_CAPTURE("cuStreamEndCapture", 2, Graphs.class),
+  GRAPH_DESTROY("cuGraphDestroy", 1, Graphs.class),
+  GRAPH_INSTANTIATE_WITH_FLAGS("cuGraphInstantiateWithFlags", 3, Graphs.class),
+  GRAPH_EXEC_UPDATE("cuGraphExecUpdate_v2", 3, Graphs.class),
+  GRAPH_LAUNCH("cuGraphLaunch", 2, Graphs.class),
+  GRAPH_EXEC_DESTROY("cuGraphExecDestroy", 1, Graphs.class),
+
+  // Since 12.3. From 13.0 the header selects a cuGraphAddNode_v2, which has one more parameter.
+  GRAPH_CREATE("cuGraphCreate", 2, GraphLoops.class),
+  GRAPH_CONDITIONAL_HANDLE_CREATE("cuGraphConditionalHandleCreate", 5, GraphLoops.class),
+  GRAPH_ADD_NODE("cuGraphAddNode", 5, GraphLoops.class),
+  STREAM_BEGIN_CAPTURE_TO_GRAPH("cuStreamBeginCaptureToGraph", 6, GraphLoops.class);
 
   /** Whether a driver without the symbol is refused, or only lacks a feature. */
   enum Need {
@@ -69,22 +108,26 @@ enum DriverSymbol {
   }
 
   final String exportedName;
+
+  /** The name in NVIDIA's manual, which has no version. */
+  final String documentedName;
+
   final int parameterCount;
   final Need need;
 
+  /** The optional feature that a driver without this symbol lacks. */
+  final @Nullable Class<?> feature;
+
   DriverSymbol(String exportedName, int parameterCount) {
-    this(exportedName, parameterCount, Need.REQUIRED);
+    this(exportedName, parameterCount, null);
   }
 
-  DriverSymbol(String exportedName, int parameterCount, Need need) {
+  DriverSymbol(String exportedName, int parameterCount, @Nullable Class<?> feature) {
     this.exportedName = exportedName;
+    this.documentedName = documentedName(exportedName);
     this.parameterCount = parameterCount;
-    this.need = need;
-  }
-
-  /** Returns the name in NVIDIA's manual, which has no version. */
-  String documentedName() {
-    return documentedName(exportedName);
+    this.need = feature == null ? Need.REQUIRED : Need.OPTIONAL;
+    this.feature = feature;
   }
 
   static String documentedName(String exportedName) {

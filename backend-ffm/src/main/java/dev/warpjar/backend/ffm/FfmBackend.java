@@ -31,7 +31,7 @@ public final class FfmBackend extends LibcudaBackend {
 
   @Override
   protected int call(MemorySegment function, long argument) {
-    return Downcall.linked().invoke(function, argument);
+    return (int) Downcall.invoke(function, argument);
   }
 
   @Override
@@ -41,7 +41,7 @@ public final class FfmBackend extends LibcudaBackend {
 
   @Override
   protected Driver bind(SymbolLookup symbols, CudaVersion version) {
-    return new FfmDriver(new Libcuda(symbols, Downcall.linked()), version);
+    return new FfmDriver(new Libcuda(symbols), version);
   }
 
   @Override

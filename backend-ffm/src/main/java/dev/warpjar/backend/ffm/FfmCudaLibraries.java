@@ -103,8 +103,7 @@ public final class FfmCudaLibraries implements CudaLibraries {
   private synchronized Libcublas bound() {
     if (bound == null) {
       String driver = evidence().driver().location().orElseThrow();
-      Libcuda cuda =
-          new Libcuda(Installation.loader(Arena.global()).load(driver), Downcall.linked());
+      Libcuda cuda = new Libcuda(Installation.loader(Arena.global()).load(driver));
       bound = new Libcublas(cuda, installation().functions());
     }
     return bound;

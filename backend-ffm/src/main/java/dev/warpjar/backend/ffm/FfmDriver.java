@@ -7,28 +7,40 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.libcuda.CudaConstants;
 import dev.warpjar.spi.libcuda.ModuleImage;
+import dev.warpjar.spi.libcuda.PinnedScopes;
 import dev.warpjar.spi.libcuda.PrintingModules;
 import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
 /** Puts each method's arguments in the order of the driver function that it stands for. */
-final class FfmDriver implements Driver, CooperativeLauncher {
+final class FfmDriver implements Driver {
   private final Libcuda cuda;
   private final CudaVersion version;
   private final PrintingModules printing = new PrintingModules();
+  private final PinnedScopes pinnedScopes = new PinnedScopes();
+  private final List<Object> features;
 
   FfmDriver(Libcuda cuda, CudaVersion version) {
     this.cuda = cuda;
     this.version = version;
+    this.features =
+        List.of(
+            new FfmFeatures(cuda),
+            new FfmPools(cuda),
+            new FfmGraphs(cuda),
+            new FfmClusters(cuda),
+            new FfmRowCopies(cuda));
   }
 
   @Override
@@ -42,10 +54,20 @@ final class FfmDriver implements Driver, CooperativeLauncher {
   }
 
   @Override
+  public boolean hasNativeHandles() {
+    return true;
+  }
+
+  @Override
   public <T> Optional<T> feature(Class<T> type) {
-    return type == CooperativeLauncher.class && !cuda.has(DriverSymbol.LAUNCH_COOPERATIVE_KERNEL)
-        ? Optional.empty()
-        : Driver.super.feature(type);
+    boolean whole =
+        cuda.hasSymbolsOf(type) && (type != GraphLoops.class || cuda.hasSymbolsOf(Graphs.class));
+    for (Object feature : features) {
+      if (whole && type.isInstance(feature)) {
+        return Optional.of(type.cast(feature));
+      }
+    }
+    return Driver.super.feature(type);
   }
 
   @Override
@@ -129,11 +151,12 @@ final class FfmDriver implements Driver, CooperativeLauncher {
   public MemorySegment allocatePinned(long context, long bytes) {
     long address =
         cuda.fetch(context, DriverSymbol.MEM_HOST_ALLOC, bytes, CudaConstants.HOST_ALLOC_PORTABLE);
-    return MemorySegment.ofAddress(address).reinterpret(bytes);
+    return MemorySegment.ofAddress(address).reinterpret(bytes, pinnedScopes.begin(address), null);
   }
 
   @Override
   public void freePinned(long context, MemorySegment pinned) {
+    pinnedScopes.end(pinned.address());
     cuda.call(context, DriverSymbol.MEM_FREE_HOST, pinned.address());
   }
 
@@ -246,11 +269,6 @@ final class FfmDriver implements Driver, CooperativeLauncher {
   @Override
   public void launch(long context, long stream, long function, KernelLaunch launch) {
     cuda.launch(context, DriverSymbol.LAUNCH_KERNEL, stream, function, launch);
-  }
-
-  @Override
-  public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
-    cuda.launch(context, DriverSymbol.LAUNCH_COOPERATIVE_KERNEL, stream, function, launch);
   }
 
   @Override

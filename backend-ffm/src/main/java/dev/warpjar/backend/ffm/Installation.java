@@ -126,7 +126,7 @@ record Installation(CudaAbiEvidence evidence, Map<BlasSymbol, MemorySegment> fun
       long[] arguments = Arrays.copyOf(question, question.length + 1);
       arguments[question.length] = answer.address();
       return find(library, name)
-          .filter(function -> Downcall.linked().invokeWith(function, arguments) == 0)
+          .filter(function -> (int) Downcall.invokeWith(function, arguments) == 0)
           .map(_ -> answer.get(JAVA_INT, 0));
     }
   }

@@ -3,26 +3,24 @@ package dev.warpjar.backend.ffm;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_POP_CURRENT;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_PUSH_CURRENT;
 import static dev.warpjar.backend.ffm.DriverSymbol.DRIVER_GET_VERSION;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.model.Dim3;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.KernelLaunch;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.util.EnumMap;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The loaded driver: calls its functions within a context, and turns result codes into exceptions.
+ * A call that succeeds allocates nothing, which is why there are overloads and no varargs.
  *
  * <p>The current context belongs to the OS thread, so nothing between a push and its pop may block:
  * a virtual thread could come back on another carrier.
  */
+@SuppressWarnings("EnumOrdinal") // An index that never leaves this class.
 final class Libcuda {
   /** In place of a context, for the functions that need none. */
   static final long NO_CONTEXT = 0;
@@ -30,106 +28,144 @@ final class Libcuda {
   /** The JDK recompiles a method handle, under locks, at its 128th call. */
   private static final int CALLS_TO_SETTLE = 130;
 
-  private final Map<DriverSymbol, MemorySegment> functions = new EnumMap<>(DriverSymbol.class);
-  private final Downcall downcall;
+  private final @Nullable MemorySegment[] functions =
+      new MemorySegment[DriverSymbol.values().length];
 
-  Libcuda(SymbolLookup symbols, Downcall downcall) {
-    this.downcall = downcall;
+  Libcuda(SymbolLookup symbols) {
     for (DriverSymbol symbol : DriverSymbol.values()) {
       Optional<MemorySegment> found = symbols.find(symbol.exportedName);
       if (found.isPresent()) {
         // The library is never unloaded, and a bare address spares each call two atomic updates.
-        functions.put(symbol, MemorySegment.ofAddress(found.get().address()));
+        functions[symbol.ordinal()] = MemorySegment.ofAddress(found.get().address());
       }
     }
-    settle(downcall);
+    settle(Downcall::invoke);
   }
 
   /** A way to call a function of one argument. */
   interface Caller {
-    int invoke(MemorySegment function, long argument);
+    long invoke(MemorySegment function, long argument);
   }
 
-  /** Gets the recompilation of a caller's handle done now, while no context is pushed. */
+  /** Gets a caller's handle's recompilation done now, while no context is pushed. */
   void settle(Caller caller) {
-    try (Arena arena = Arena.ofConfined()) {
-      long version = arena.allocate(JAVA_INT).address();
+    try (Scratch version = Scratch.borrow()) {
       for (int i = 0; i < CALLS_TO_SETTLE; i++) {
-        caller.invoke(function(DRIVER_GET_VERSION), version);
+        caller.invoke(function(DRIVER_GET_VERSION), version.address(0));
       }
     }
   }
 
-  boolean has(DriverSymbol symbol) {
-    return functions.containsKey(symbol);
+  boolean hasSymbolsOf(Class<?> feature) {
+    for (DriverSymbol symbol : DriverSymbol.values()) {
+      if (symbol.feature == feature && functions[symbol.ordinal()] == null) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  /** Makes a call and returns its result code. */
-  int attempt(long context, DriverSymbol symbol, long... arguments) {
-    if (arguments.length != symbol.parameterCount) {
-      throw new AssertionError(symbol.exportedName + " takes " + symbol.parameterCount);
-    }
-    MemorySegment function = function(symbol);
-    if (context == NO_CONTEXT) {
-      return downcall.invokeWith(function, arguments);
-    }
-    push(context, symbol);
-    try {
-      return downcall.invokeWith(function, arguments);
-    } finally {
-      pop();
-    }
+  void call(long context, DriverSymbol symbol, long a) {
+    check(symbol, attempt(context, symbol, 1, a, 0, 0, 0, 0, 0));
   }
 
-  /** Makes a call that must succeed. */
-  void call(long context, DriverSymbol symbol, long... arguments) {
-    check(symbol, attempt(context, symbol, arguments));
+  void call(long context, DriverSymbol symbol, long a, long b) {
+    check(symbol, attempt(context, symbol, 2, a, b, 0, 0, 0, 0));
+  }
+
+  void call(long context, DriverSymbol symbol, long a, long b, long c) {
+    check(symbol, attempt(context, symbol, 3, a, b, c, 0, 0, 0));
+  }
+
+  void call(long context, DriverSymbol symbol, long a, long b, long c, long d) {
+    check(symbol, attempt(context, symbol, 4, a, b, c, d, 0, 0));
+  }
+
+  void call(long context, DriverSymbol symbol, long a, long b, long c, long d, long e, long f) {
+    check(symbol, attempt(context, symbol, 6, a, b, c, d, e, f));
   }
 
   /**
    * Calls a function whose first parameter points to its answer. An answer of 32 bits is in the low
    * half, since every CUDA host is little-endian.
    */
-  long fetch(long context, DriverSymbol symbol, long... otherArguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment answer = arena.allocate(JAVA_LONG);
-      long[] arguments = new long[1 + otherArguments.length];
-      arguments[0] = answer.address();
-      System.arraycopy(otherArguments, 0, arguments, 1, otherArguments.length);
-      call(context, symbol, arguments);
-      return answer.get(JAVA_LONG, 0);
+  long fetch(long context, DriverSymbol symbol) {
+    return answer(context, symbol, 1, 0, 0, 0, 0);
+  }
+
+  long fetch(long context, DriverSymbol symbol, long b) {
+    return answer(context, symbol, 2, b, 0, 0, 0);
+  }
+
+  long fetch(long context, DriverSymbol symbol, long b, long c) {
+    return answer(context, symbol, 3, b, c, 0, 0);
+  }
+
+  long fetch(long context, DriverSymbol symbol, long b, long c, long d) {
+    return answer(context, symbol, 4, b, c, d, 0);
+  }
+
+  long fetch(long context, DriverSymbol symbol, long b, long c, long d, long e) {
+    return answer(context, symbol, 5, b, c, d, e);
+  }
+
+  private long answer(
+      long context, DriverSymbol symbol, int count, long b, long c, long d, long e) {
+    try (Scratch answer = Scratch.borrow()) {
+      answer.putLong(0, 0);
+      check(symbol, attempt(context, symbol, count, answer.address(0), b, c, d, e, 0));
+      return answer.getLong(0);
     }
   }
 
-  /** Asks whether a stream or an event is done. Allocates nothing. */
+  /** Asks whether a stream or an event is done. */
   boolean poll(long context, DriverSymbol symbol, long handle) {
+    return succeeds(
+        symbol, attempt(context, symbol, 1, handle, 0, 0, 0, 0, 0), DriverCodes.NOT_READY);
+  }
+
+  /** Makes a call for which one code means no. */
+  boolean ask(long context, DriverSymbol symbol, int no, long a, long b, long c) {
+    return succeeds(symbol, attempt(context, symbol, 3, a, b, c, 0, 0, 0), no);
+  }
+
+  private int attempt(
+      long context,
+      DriverSymbol symbol,
+      int count,
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f) {
+    if (count != symbol.parameterCount) {
+      throw new AssertionError(symbol.exportedName + " takes " + symbol.parameterCount);
+    }
     MemorySegment function = function(symbol);
-    int code;
-    push(context, symbol);
+    if (context == NO_CONTEXT) {
+      return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
+    }
+    push(context, symbol.documentedName);
     try {
-      code = downcall.invoke(function, handle);
+      return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
     } finally {
       pop();
     }
-    if (code == DriverCodes.NOT_READY) {
-      return false;
-    }
-    check(symbol, code);
-    return true;
   }
 
-  /** Calls either of the launch functions, which differ by a last null. Allocates nothing. */
+  /** Calls either of the plain launch functions, which differ by a last null. */
   void launch(long context, DriverSymbol symbol, long stream, long kernel, KernelLaunch launch) {
     MemorySegment function = function(symbol);
     Dim3 grid = launch.grid();
     Dim3 block = launch.block();
     int sharedBytes = launch.sharedBytes();
     long parameters = launch.kernelParams();
-    int code;
-    push(context, symbol);
+    long code;
+    push(context, symbol.documentedName);
     try {
       code =
-          downcall.invoke(
+          Downcall.invoke(
               function,
               kernel,
               grid.x(),
@@ -145,40 +181,42 @@ final class Libcuda {
     } finally {
       pop();
     }
-    check(symbol, code);
+    check(symbol, (int) code);
   }
 
-  private void push(long context, DriverSymbol purpose) {
-    push(context, purpose.exportedName);
-  }
-
+  /** Makes a context current for the call that {@code purpose} names. */
   void push(long context, String purpose) {
-    int code = downcall.invoke(function(CTX_PUSH_CURRENT), context);
+    int code = (int) Downcall.invoke(function(CTX_PUSH_CURRENT), context);
     if (code != 0) {
       throw new DriverException(
-          code,
-          CTX_PUSH_CURRENT.documentedName(),
-          "before " + DriverSymbol.documentedName(purpose));
+          code, CTX_PUSH_CURRENT.documentedName, "before " + DriverSymbol.documentedName(purpose));
     }
   }
 
   /** Its code is dropped: it follows a push that worked, and must not hide the call's own. */
   void pop() {
-    downcall.invoke(function(CTX_POP_CURRENT), 0);
+    Downcall.invoke(function(CTX_POP_CURRENT), 0);
   }
 
   private MemorySegment function(DriverSymbol symbol) {
-    MemorySegment function = functions.get(symbol);
+    MemorySegment function = functions[symbol.ordinal()];
     if (function == null) {
       throw new DriverException(
-          DriverCodes.NOT_SUPPORTED, symbol.documentedName(), "this driver lacks the function");
+          DriverCodes.NOT_SUPPORTED, symbol.documentedName, "this driver lacks the function");
     }
     return function;
   }
 
+  private static boolean succeeds(DriverSymbol symbol, int code, int no) {
+    if (code != no) {
+      check(symbol, code);
+    }
+    return code != no;
+  }
+
   private static void check(DriverSymbol symbol, int code) {
     if (code != 0) {
-      throw new DriverException(code, symbol.documentedName(), "");
+      throw new DriverException(code, symbol.documentedName, "");
     }
   }
 }

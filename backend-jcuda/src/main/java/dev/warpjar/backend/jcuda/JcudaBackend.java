@@ -4,7 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MemoryPools;
+import dev.warpjar.spi.PeerCopies;
+import dev.warpjar.spi.RowCopies;
+import dev.warpjar.spi.StreamPriorities;
 import dev.warpjar.spi.libcuda.LibcudaBackend;
 import dev.warpjar.spi.libcuda.UnusableException;
 import java.lang.foreign.Arena;
@@ -14,7 +21,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The backend for programs that already use JCuda.
@@ -75,7 +84,44 @@ public final class JcudaBackend extends LibcudaBackend {
   @Override
   protected Driver bind(SymbolLookup symbols, CudaVersion version) throws UnusableException {
     JniLibrary.load();
-    return new JcudaDriver(version, symbols.find("cuLaunchCooperativeKernel").isPresent());
+    Offers offers = new Offers(symbols, new HashMap<>());
+    JcudaFeatures plain = new JcudaFeatures();
+    offers.add(CooperativeLauncher.class, plain, "cuLaunchCooperativeKernel");
+    offers.add(
+        StreamPriorities.class, plain, "cuCtxGetStreamPriorityRange", "cuStreamCreateWithPriority");
+    offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
+    offers.add(AddressChecks.class, plain, "cuPointerGetAttribute");
+    offers.add(RowCopies.class, new JcudaRowCopies(), "cuMemcpy2DAsync_v2");
+    offers.add(
+        MemoryPools.class,
+        new JcudaPools(),
+        "cuMemPoolCreate",
+        "cuMemPoolDestroy",
+        "cuMemPoolTrimTo",
+        "cuMemAllocFromPoolAsync",
+        "cuMemFreeAsync");
+    offers.add(
+        Graphs.class,
+        new JcudaGraphs(),
+        "cuStreamBeginCapture_v2",
+        "cuStreamEndCapture",
+        "cuGraphDestroy",
+        "cuGraphInstantiateWithFlags",
+        "cuGraphLaunch",
+        "cuGraphExecDestroy");
+    return new JcudaDriver(version, Map.copyOf(offers.features));
+  }
+
+  /** The optional features whose symbols are all there. */
+  private record Offers(SymbolLookup symbols, Map<Class<?>, Object> features) {
+    <T> void add(Class<T> type, T feature, String... needed) {
+      for (String symbol : needed) {
+        if (symbols.find(symbol).isEmpty()) {
+          return;
+        }
+      }
+      features.put(type, feature);
+    }
   }
 
   @Override

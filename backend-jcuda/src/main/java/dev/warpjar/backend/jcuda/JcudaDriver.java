@@ -10,16 +10,17 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.libcuda.CudaConstants;
 import dev.warpjar.spi.libcuda.ModuleImage;
+import dev.warpjar.spi.libcuda.PinnedScopes;
 import dev.warpjar.spi.libcuda.PrintingModules;
 import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import jcuda.Pointer;
@@ -34,14 +35,15 @@ import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 
 /** Puts each method's arguments in the objects that the JCuda function for it takes. */
-final class JcudaDriver implements Driver, CooperativeLauncher {
+final class JcudaDriver implements Driver {
   private final CudaVersion version;
   private final PrintingModules printing = new PrintingModules();
-  private final boolean cooperative;
+  private final PinnedScopes pinnedScopes = new PinnedScopes();
+  private final Map<Class<?>, Object> features;
 
-  JcudaDriver(CudaVersion version, boolean cooperative) {
+  JcudaDriver(CudaVersion version, Map<Class<?>, Object> features) {
     this.version = version;
-    this.cooperative = cooperative;
+    this.features = features;
   }
 
   @Override
@@ -55,9 +57,14 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
   }
 
   @Override
+  public boolean hasNativeHandles() {
+    return true;
+  }
+
+  @Override
   public <T> Optional<T> feature(Class<T> type) {
-    return type == CooperativeLauncher.class && !cooperative
-        ? Optional.empty()
+    return features.containsKey(type)
+        ? Optional.of(type.cast(features.get(type)))
         : Driver.super.feature(type);
   }
 
@@ -162,32 +169,28 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
         throw noByteBuffer;
       }
     }
-    return MemorySegment.ofAddress(Handles.valueOf(memory)).reinterpret(bytes);
+    long address = Handles.valueOf(memory);
+    return MemorySegment.ofAddress(address).reinterpret(bytes, pinnedScopes.begin(address), null);
   }
 
   @Override
   public void freePinned(long context, MemorySegment pinned) {
+    pinnedScopes.end(pinned.address());
     call(context, "cuMemFreeHost", () -> JCudaDriver.cuMemFreeHost(pointer(pinned.address())));
   }
 
   @Override
   public void copyToDevice(
       long context, long stream, long address, MemorySegment pinned, long offset, long bytes) {
-    Pointer host = pointer(pinned.address() + offset);
-    call(
-        context,
-        "cuMemcpyHtoDAsync",
-        () -> JCudaDriver.cuMemcpyHtoDAsync(pointer(address), host, bytes, stream(stream)));
+    long host = pinned.address() + offset;
+    HotCall.copy(HotCall.Kind.COPY_TO_DEVICE, context, stream, address, host, bytes);
   }
 
   @Override
   public void copyToHost(
       long context, long stream, long address, MemorySegment pinned, long offset, long bytes) {
-    Pointer host = pointer(pinned.address() + offset);
-    call(
-        context,
-        "cuMemcpyDtoHAsync",
-        () -> JCudaDriver.cuMemcpyDtoHAsync(host, pointer(address), bytes, stream(stream)));
+    long host = pinned.address() + offset;
+    HotCall.copy(HotCall.Kind.COPY_TO_HOST, context, stream, address, host, bytes);
   }
 
   @Override
@@ -321,15 +324,6 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
   }
 
   @Override
-  public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
-    if (!cooperative) {
-      throw new DriverException(
-          DriverCodes.NOT_SUPPORTED, "cuLaunchCooperativeKernel", "this driver lacks the function");
-    }
-    HotCall.launch(HotCall.Kind.COOPERATIVE_LAUNCH, context, stream, function, launch);
-  }
-
-  @Override
   public long createStream(long context) {
     CUstream stream = new CUstream();
     call(
@@ -367,15 +361,12 @@ final class JcudaDriver implements Driver, CooperativeLauncher {
 
   @Override
   public void recordEvent(long context, long stream, long event) {
-    call(context, "cuEventRecord", () -> JCudaDriver.cuEventRecord(event(event), stream(stream)));
+    HotCall.queue(HotCall.Kind.EVENT_RECORD, context, stream, event);
   }
 
   @Override
   public void waitForEvent(long context, long stream, long event) {
-    call(
-        context,
-        "cuStreamWaitEvent",
-        () -> JCudaDriver.cuStreamWaitEvent(stream(stream), event(event), 0));
+    HotCall.queue(HotCall.Kind.STREAM_WAIT_EVENT, context, stream, event);
   }
 
   @Override

@@ -1,0 +1,110 @@
+package dev.warpjar.backend.ffm;
+
+import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Probe;
+import dev.warpjar.spi.SourceCompiler;
+import dev.warpjar.spi.libcuda.LibrarySearch;
+import dev.warpjar.spi.libcuda.NvidiaLibrary;
+import dev.warpjar.spi.libcuda.ToolkitHeaders;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Finds NVRTC, again after each failure, and runs it where it has room. */
+public final class Nvrtc implements SourceCompiler {
+  /**
+   * The compiler recurses as deep as its input nests, and overrunning a stack in native code ends
+   * the process. Only the pages that it touches are ever backed by memory.
+   */
+  private static final long STACK_BYTES = 512L << 20;
+
+  private static final Executor ROOMY_THREAD =
+      task -> Thread.ofPlatform().name("warpjar-nvrtc").daemon().stackSize(STACK_BYTES).start(task);
+
+  private static final String INSTALL =
+      "install NVRTC 12 or 13 (it is in the CUDA toolkit, and is conda's cuda-nvrtc), or name its"
+          + " folder in -D"
+          + LibrarySearch.PATH_PROPERTY;
+
+  private record Found(Libnvrtc library, List<String> includeFolders) {}
+
+  private volatile @Nullable Found found;
+
+  /** Called by {@link java.util.ServiceLoader}. */
+  public Nvrtc() {}
+
+  @Override
+  public Optional<Probe.Missing> obstacle() {
+    try {
+      return found != null ? Optional.empty() : search();
+    } catch (IllegalCallerException e) {
+      String module = getClass().getModule().isNamed() ? "dev.warpjar.backend.ffm" : "ALL-UNNAMED";
+      return missing(
+          "the JVM denies native access", "start it with --enable-native-access=" + module);
+    }
+  }
+
+  private Optional<Probe.Missing> search() {
+    LibrarySearch.Result result = OptionalLibrary.find(NvidiaLibrary.NVRTC);
+    if (result.unloadable().isPresent()) {
+      return missing(result.unloadable().get() + " exists but cannot be loaded", INSTALL);
+    }
+    if (result.loaded().isEmpty()) {
+      return missing(
+          "NVRTC was not found (tried " + String.join(", ", result.tried()) + ")", INSTALL);
+    }
+    LibrarySearch.Loaded loaded = result.loaded().get();
+    List<String> absent = Libnvrtc.absentFrom(loaded.symbols());
+    if (!absent.isEmpty()) {
+      return missing(loaded.location() + " lacks " + String.join(", ", absent), INSTALL);
+    }
+    found = new Found(new Libnvrtc(loaded.symbols()), ToolkitHeaders.folders(loaded.location()));
+    return Optional.empty();
+  }
+
+  private static Optional<Probe.Missing> missing(String reason, String remedy) {
+    return Optional.of(new Probe.Missing(reason, remedy));
+  }
+
+  private Found require() {
+    Optional<Probe.Missing> obstacle = obstacle();
+    Found usable = found;
+    if (usable == null) {
+      Probe.Missing why = obstacle.orElseThrow();
+      throw new WarpjarException("Cannot compile CUDA C++: " + why.reason() + "; " + why.remedy());
+    }
+    return usable;
+  }
+
+  @Override
+  public CudaVersion version() {
+    return require().library.version();
+  }
+
+  @Override
+  public List<ComputeCapability> targets() {
+    return require().library.targets();
+  }
+
+  @Override
+  public Result compile(
+      String fileName, String source, Map<String, String> headers, List<String> options) {
+    Found nvrtc = require();
+    List<String> all = new ArrayList<>(options);
+    nvrtc.includeFolders.forEach(folder -> all.add("--include-path=" + folder));
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> nvrtc.library.compile(fileName, source, headers, all), ROOMY_THREAD)
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.warpjar.backend.jcuda;
+
+import static dev.warpjar.backend.jcuda.Calls.call;
+import static dev.warpjar.backend.jcuda.Handles.pointer;
+import static dev.warpjar.backend.jcuda.Handles.stream;
+import static dev.warpjar.spi.libcuda.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
+import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_NON_BLOCKING;
+
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.PeerCopies;
+import dev.warpjar.spi.StreamPriorities;
+import java.lang.foreign.Arena;
+import jcuda.Pointer;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+
+/** The optional features that are a plain call or two each. */
+final class JcudaFeatures
+    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks {
+  @Override
+  public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
+    HotCall.launch(HotCall.Kind.COOPERATIVE_LAUNCH, context, stream, function, launch);
+  }
+
+  @Override
+  public int greatestPriority(long context) {
+    int[] greatest = {0};
+    call(
+        context,
+        "cuCtxGetStreamPriorityRange",
+        () -> JCudaDriver.cuCtxGetStreamPriorityRange(new int[1], greatest));
+    return greatest[0];
+  }
+
+  @Override
+  public long createPriorityStream(long context, int priority) {
+    CUstream stream = new CUstream();
+    call(
+        context,
+        "cuStreamCreateWithPriority",
+        () -> JCudaDriver.cuStreamCreateWithPriority(stream, STREAM_NON_BLOCKING, priority));
+    return Handles.valueOf(stream);
+  }
+
+  @Override
+  public void copyFromPeer(
+      long context, long stream, long destination, long sourceContext, long source, long bytes) {
+    CUcontext here = Handles.set(new CUcontext(), context);
+    CUcontext there = Handles.set(new CUcontext(), sourceContext);
+    call(
+        context,
+        "cuMemcpyPeerAsync",
+        () ->
+            JCudaDriver.cuMemcpyPeerAsync(
+                pointer(destination), here, pointer(source), there, bytes, stream(stream)));
+  }
+
+  @Override
+  public boolean isDeviceAddress(long context, long address) {
+    try (Arena arena = Arena.ofConfined()) {
+      Pointer unread = pointer(arena.allocate(Long.BYTES, Long.BYTES).address());
+      call(
+          context,
+          "cuPointerGetAttribute",
+          () ->
+              JCudaDriver.cuPointerGetAttribute(
+                  unread, POINTER_ATTRIBUTE_DEVICE_POINTER, pointer(address)));
+      return true;
+    } catch (DriverException e) {
+      if (e.code() == DriverCodes.INVALID_VALUE) {
+        return false;
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.warpjar.backend.jcuda;
+
+import static dev.warpjar.backend.jcuda.Calls.call;
+
+import dev.warpjar.spi.MemoryPools;
+import dev.warpjar.spi.libcuda.CudaConstants;
+import java.util.OptionalLong;
+import jcuda.driver.CUmemLocation;
+import jcuda.driver.CUmemPoolProps;
+import jcuda.driver.CUmemoryPool;
+import jcuda.driver.JCudaDriver;
+
+/**
+ * Stream-ordered pools. JCuda can neither set nor read their attributes, so a pool has the driver's
+ * defaults: it gives back its unused memory whenever anyone in the process synchronises.
+ */
+final class JcudaPools implements MemoryPools {
+  @Override
+  public long createPool(long context, int ordinal) {
+    CUmemPoolProps properties = new CUmemPoolProps();
+    properties.allocType = CudaConstants.MEM_ALLOCATION_TYPE_PINNED;
+    properties.location = new CUmemLocation(CudaConstants.MEM_LOCATION_TYPE_DEVICE, ordinal);
+    CUmemoryPool pool = new CUmemoryPool();
+    call(context, "cuMemPoolCreate", () -> JCudaDriver.cuMemPoolCreate(pool, properties));
+    return Handles.valueOf(pool);
+  }
+
+  @Override
+  public void destroyPool(long context, long pool) {
+    call(context, "cuMemPoolDestroy", () -> JCudaDriver.cuMemPoolDestroy(pool(pool)));
+  }
+
+  @Override
+  public long allocateFromPool(long context, long stream, long pool, long bytes) {
+    return HotCall.allocate(context, stream, pool, bytes);
+  }
+
+  @Override
+  public void freeToPool(long context, long stream, long address) {
+    HotCall.queue(HotCall.Kind.FREE, context, stream, address);
+  }
+
+  @Override
+  public OptionalLong reservedBytes(long context, long pool) {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public void trimPool(long context, long pool, long keptBytes) {
+    call(context, "cuMemPoolTrimTo", () -> JCudaDriver.cuMemPoolTrimTo(pool(pool), keptBytes));
+  }
+
+  private static CUmemoryPool pool(long handle) {
+    return Handles.set(new CUmemoryPool(), handle);
+  }
+}
