@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The backends are built after this module.
 module dev.warpjar {
   requires transitive dev.warpjar.ptx;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.warpjar;
@@ -14,4 +15,6 @@ module dev.warpjar {
 
   uses dev.warpjar.spi.Backend;
   uses dev.warpjar.spi.CudaLibraries;
+  uses dev.warpjar.spi.ProfilerMarks;
+  uses dev.warpjar.spi.SourceCompiler;
 }

@@ -1,21 +1,18 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Allocation;
 import dev.warpjar.runtime.Region;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** The untyped part of a {@link DeviceArray}: a range of memory, which it may or may not own. */
 final class ArrayView {
   private final Device device;
   private final Region region;
-  private final @Nullable Allocation owned;
+  private final boolean owner;
   private volatile boolean closed;
 
-  ArrayView(Device device, Region region, @Nullable Allocation owned) {
+  ArrayView(Device device, Region region, boolean owner) {
     this.device = device;
     this.region = region;
-    this.owned = owned;
+    this.owner = owner;
   }
 
   Device device() {
@@ -46,7 +43,7 @@ final class ArrayView {
               .formatted(length, offset, available));
     }
     return new ArrayView(
-        device, openRegion().slice(offset * element.bytes, length * element.bytes), null);
+        device, openRegion().slice(offset * element.bytes, length * element.bytes), false);
   }
 
   ArrayView as(Element element) {
@@ -55,34 +52,24 @@ final class ArrayView {
           "This array of %d bytes cannot be viewed as %s: slice it to start and end at multiples of %d."
               .formatted(region.bytes(), element.plural, element.bytes));
     }
-    return new ArrayView(device, openRegion(), null);
+    return new ArrayView(device, openRegion(), false);
   }
 
-  void upload(MemorySegment source) {
-    device.staging.upload(source, matching(source));
-  }
-
-  void download(MemorySegment destination) {
-    if (destination.isReadOnly()) {
-      throw new IllegalArgumentException("The destination is read-only. Pass a writable segment.");
-    }
-    device.staging.download(matching(destination), destination);
-  }
-
-  private Region matching(MemorySegment host) {
+  /** Returns the region, for a copy with host memory of this size. */
+  Region matching(long hostBytes) {
     Region open = openRegion();
-    if (host.byteSize() != open.bytes()) {
+    if (hostBytes != open.bytes()) {
       throw new IllegalArgumentException(
           "The host memory has %d bytes and the device array %d. Slice the longer one."
-              .formatted(host.byteSize(), open.bytes()));
+              .formatted(hostBytes, open.bytes()));
     }
     return open;
   }
 
   void close() {
     closed = true;
-    if (owned != null) {
-      owned.close();
+    if (owner) {
+      region.closeOwner();
     }
   }
 }

@@ -112,7 +112,8 @@ public final class BindingV1 {
 
     /** Queues the kernel. */
     public void launch() {
-      block.launch(shape.grid(), shape.block(), shape.sharedBytes(), shape.isCooperative());
+      block.launch(
+          shape.grid(), shape.block(), shape.sharedBytes(), shape.isCooperative(), shape.cluster);
     }
 
     @Override

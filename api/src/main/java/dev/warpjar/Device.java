@@ -2,31 +2,43 @@ package dev.warpjar;
 
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.OpenResource;
 import dev.warpjar.model.WarpjarException;
-import dev.warpjar.runtime.Allocation;
 import dev.warpjar.runtime.BackendDiscovery;
 import dev.warpjar.runtime.Context;
+import dev.warpjar.runtime.ImportedMemory;
 import dev.warpjar.runtime.Milestone;
 import dev.warpjar.runtime.ModuleCache;
+import dev.warpjar.runtime.PinnedRange;
+import dev.warpjar.runtime.Pool;
+import dev.warpjar.runtime.Region;
 import dev.warpjar.runtime.Staging;
 import dev.warpjar.runtime.WorkQueue;
 import dev.warpjar.spi.Backend;
-import java.lang.foreign.MemorySegment;
+import dev.warpjar.spi.Driver;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
- * An open GPU. It owns the arrays, streams, events and modules made through it, and closes those
- * that are left. It works in the GPU's primary context, which other CUDA libraries share.
+ * An open GPU. It owns everything that is made through it, and closes what is left. It works in the
+ * GPU's primary context, which other CUDA libraries share.
  */
-public final class Device implements AutoCloseable {
+public final class Device extends Allocator implements AutoCloseable {
+  private static final long LEGACY_STREAM = 1;
+
+  final Context context;
   final Staging staging;
 
   private final Backend backend;
-  private final Context context;
+  private final MemoryPool pool;
   private final ModuleCache modules;
   private final DeviceStream defaultStream;
 
@@ -34,8 +46,11 @@ public final class Device implements AutoCloseable {
     this.backend = backend;
     this.context = context;
     this.staging = new Staging(context);
-    this.modules = new ModuleCache(context, options.tierLimit());
-    this.defaultStream = new DeviceStream(this, WorkQueue.create(context, false));
+    this.modules = new ModuleCache(context, options.tierLimit(), options.forcesJit());
+    this.pool =
+        new MemoryPool(
+            this, Pool.create(context, options.memoryBudget().orElse(Long.MAX_VALUE), false));
+    this.defaultStream = new DeviceStream(this, WorkQueue.internal(context));
   }
 
   /**
@@ -67,19 +82,48 @@ public final class Device implements AutoCloseable {
   }
 
   private static Device open(BackendDiscovery.Usable usable, DeviceOptions options) {
-    int count = usable.driver().deviceCount();
-    if (options.ordinal() < 0 || options.ordinal() >= count) {
-      throw new NoDeviceException(
-          "There is no device %d: the backend %s sees %d. Count from 0, and check CUDA_VISIBLE_DEVICES."
-              .formatted(options.ordinal(), usable.backend().name(), count));
-    }
-    Context context = new Context(usable.driver(), options.ordinal(), options.tracksOrigins());
+    Context context =
+        new Context(usable.driver(), ordinalOf(usable, options), options.tracksOrigins());
     try {
       return new Device(usable.backend(), context, options);
     } catch (RuntimeException e) {
       context.close();
       throw e;
     }
+  }
+
+  private static int ordinalOf(BackendDiscovery.Usable usable, DeviceOptions options) {
+    Driver driver = usable.driver();
+    int count = driver.deviceCount();
+    Optional<UUID> uuid = options.uuid();
+    if (uuid.isPresent()) {
+      List<UUID> seen = IntStream.range(0, count).mapToObj(driver::deviceUuid).toList();
+      if (!seen.contains(uuid.get())) {
+        throw new NoDeviceException(
+            "There is no device %s: the backend %s sees %s. Check CUDA_VISIBLE_DEVICES."
+                .formatted(uuid.get(), usable.backend().name(), seen));
+      }
+      return seen.indexOf(uuid.get());
+    }
+    int ordinal = options.ordinal().orElse(0);
+    if (ordinal < 0 || ordinal >= count) {
+      throw new NoDeviceException(
+          "There is no device %d: the backend %s sees %d. Count from 0, and check CUDA_VISIBLE_DEVICES."
+              .formatted(ordinal, usable.backend().name(), count));
+    }
+    return ordinal;
+  }
+
+  /**
+   * Describes the devices of a backend by ordinal, without opening any.
+   *
+   * @throws NoDeviceException if the backend is not usable
+   */
+  public static List<DeviceCaps> list(Backend backend) {
+    Driver driver = BackendDiscovery.require(backend).driver();
+    return IntStream.range(0, driver.deviceCount())
+        .mapToObj(ordinal -> Context.describe(driver, ordinal))
+        .toList();
   }
 
   /** Returns the backend that this device was opened through. */
@@ -117,108 +161,50 @@ public final class Device implements AutoCloseable {
     return load(KernelArea.ofPtx("ptx", text));
   }
 
-  /**
-   * Allocates an array whose content is undefined until it is written.
-   *
-   * @throws IllegalArgumentException if the length is negative
-   * @throws DeviceOutOfMemoryException if there is no room, even once closed arrays are freed
-   */
-  public DeviceArray.OfByte allocateBytes(long length) {
-    return new DeviceArray.OfByte(allocate(Element.BYTE, length));
+  /** Returns the pool that this device's own {@code allocate} and {@code upload} methods use. */
+  public MemoryPool pool() {
+    return pool;
   }
 
-  /** As {@link #allocateBytes}, for shorts. */
-  public DeviceArray.OfShort allocateShorts(long length) {
-    return new DeviceArray.OfShort(allocate(Element.SHORT, length));
-  }
-
-  /** As {@link #allocateBytes}, for ints. */
-  public DeviceArray.OfInt allocateInts(long length) {
-    return new DeviceArray.OfInt(allocate(Element.INT, length));
-  }
-
-  /** As {@link #allocateBytes}, for longs. */
-  public DeviceArray.OfLong allocateLongs(long length) {
-    return new DeviceArray.OfLong(allocate(Element.LONG, length));
-  }
-
-  /** As {@link #allocateBytes}, for floats. */
-  public DeviceArray.OfFloat allocateFloats(long length) {
-    return new DeviceArray.OfFloat(allocate(Element.FLOAT, length));
-  }
-
-  /** As {@link #allocateBytes}, for doubles. */
-  public DeviceArray.OfDouble allocateDoubles(long length) {
-    return new DeviceArray.OfDouble(allocate(Element.DOUBLE, length));
-  }
-
-  /** As {@link #allocateBytes}, for halves. */
-  public DeviceArray.OfHalf allocateHalves(long length) {
-    return new DeviceArray.OfHalf(allocate(Element.HALF, length));
-  }
-
-  /** As {@link #allocateBytes}, for bfloat16s. */
-  public DeviceArray.OfBFloat16 allocateBFloat16s(long length) {
-    return new DeviceArray.OfBFloat16(allocate(Element.BFLOAT16, length));
+  @Override
+  MemoryPool source() {
+    return pool;
   }
 
   /**
-   * Allocates a copy of host memory. The copy is complete on return, so any stream may use it.
+   * Creates a pool whose arrays may hold this many bytes together.
    *
-   * @throws DeviceOutOfMemoryException if there is no room
+   * @throws IllegalArgumentException if the budget is negative
    */
-  public DeviceArray.OfByte upload(MemorySegment source) {
-    return filled(allocateBytes(source.byteSize()), source);
+  public MemoryPool newPool(long budgetBytes) {
+    return new MemoryPool(this, Pool.create(context, DeviceOptions.checkBudget(budgetBytes), true));
   }
 
-  /** As {@link #upload(MemorySegment)}, for bytes. */
-  public DeviceArray.OfByte upload(byte[] source) {
-    return filled(allocateBytes(source.length), MemorySegment.ofArray(source));
-  }
-
-  /** As {@link #upload(MemorySegment)}, for shorts. */
-  public DeviceArray.OfShort upload(short[] source) {
-    return filled(allocateShorts(source.length), MemorySegment.ofArray(source));
-  }
-
-  /** As {@link #upload(MemorySegment)}, for ints. */
-  public DeviceArray.OfInt upload(int[] source) {
-    return filled(allocateInts(source.length), MemorySegment.ofArray(source));
-  }
-
-  /** As {@link #upload(MemorySegment)}, for longs. */
-  public DeviceArray.OfLong upload(long[] source) {
-    return filled(allocateLongs(source.length), MemorySegment.ofArray(source));
-  }
-
-  /** As {@link #upload(MemorySegment)}, for floats. */
-  public DeviceArray.OfFloat upload(float[] source) {
-    return filled(allocateFloats(source.length), MemorySegment.ofArray(source));
-  }
-
-  /** As {@link #upload(MemorySegment)}, for doubles. */
-  public DeviceArray.OfDouble upload(double[] source) {
-    return filled(allocateDoubles(source.length), MemorySegment.ofArray(source));
-  }
-
-  private ArrayView allocate(Element element, long length) {
-    if (length < 0 || length > Long.MAX_VALUE / element.bytes) {
+  /**
+   * Allocates page-locked host memory, whose content is undefined until it is written.
+   *
+   * @throws IllegalArgumentException if the size is negative
+   * @throws DeviceOutOfMemoryException if the system refuses to pin that much
+   */
+  public PinnedBuffer allocatePinned(long byteSize) {
+    if (byteSize < 0) {
       throw new IllegalArgumentException(
-          "Cannot allocate an " + element.describe(length) + ". Check the length for overflow.");
+          "Cannot pin " + byteSize + " bytes. Check the size for overflow.");
     }
-    Allocation allocation =
-        Allocation.create(context, length * element.bytes, element.describe(length));
-    return new ArrayView(this, allocation.region(), allocation);
+    return new PinnedBuffer(PinnedRange.allocate(context, byteSize, true), true);
   }
 
-  private static <A extends DeviceArray> A filled(A array, MemorySegment source) {
-    try {
-      array.copyFrom(source);
-      return array;
-    } catch (RuntimeException e) {
-      array.close();
-      throw e;
-    }
+  /**
+   * Wraps device memory that another library allocated in this GPU's primary context. Warpjar knows
+   * nothing of that library's work on it: order the two on one stream, or wait in between.
+   *
+   * @param whenReleased runs once the array is closed and Warpjar's work on it has ended, within a
+   *     later call on this device, {@link #synchronize()} and {@link #close} at the latest
+   * @throws IllegalArgumentException if the backend can tell that this is no such memory
+   */
+  public DeviceArray.OfByte importMemory(long address, long byteSize, Runnable whenReleased) {
+    Region region = ImportedMemory.wrap(context, address, byteSize, whenReleased);
+    return new DeviceArray.OfByte(new ArrayView(this, region, true));
   }
 
   /** Returns the stream that runs work which names none. It never waits for other streams. */
@@ -226,9 +212,38 @@ public final class Device implements AutoCloseable {
     return defaultStream;
   }
 
-  /** Creates a stream. */
+  /** Creates a stream of urgency 0, as the default stream has. */
   public DeviceStream newStream() {
-    return new DeviceStream(this, WorkQueue.create(context, true));
+    return newStream(0);
+  }
+
+  /**
+   * Creates a stream whose waiting blocks start before those of less urgent streams. That is a hint
+   * to the scheduler and orders nothing. An urgency above {@link #highestUrgency} counts as that.
+   *
+   * @throws IllegalArgumentException if the urgency is negative
+   */
+  public DeviceStream newStream(int urgency) {
+    if (urgency < 0) {
+      throw new IllegalArgumentException(
+          "An urgency of " + urgency + " is negative. Give 0 for the usual, and more for more.");
+    }
+    return new DeviceStream(this, WorkQueue.create(context, urgency));
+  }
+
+  /** Returns the highest urgency that makes a difference, which is 0 without priorities. */
+  public int highestUrgency() {
+    return context.highestUrgency();
+  }
+
+  /**
+   * Wraps another library's {@code CUstream} of this GPU's primary context, where 0 is CUDA's
+   * legacy default stream. The handle cannot be checked, and must stay valid until the wrapper is
+   * closed. Closing the wrapper waits for the stream's work, and does not destroy it.
+   */
+  public DeviceStream importStream(long handle) {
+    return new DeviceStream(
+        this, WorkQueue.imported(context, handle == 0 ? LEGACY_STREAM : handle));
   }
 
   /** Creates an event for ordering work. */
@@ -243,10 +258,27 @@ public final class Device implements AutoCloseable {
 
   /** Waits for the work queued so far on all of this device's streams, and no other library's. */
   public void synchronize() {
-    context.synchronize();
+    boolean _ = context.synchronize(Context.FOR_EVER);
   }
 
-  /** Lists the arrays, streams and events that have not been closed, oldest first. */
+  /** As {@link #synchronize()}. Returns false if the time runs out first; the work goes on. */
+  public boolean synchronize(Duration timeout) {
+    return context.synchronize(Deadline.nanos(timeout));
+  }
+
+  /**
+   * Adds a listener for the GPU's first fatal fault, whichever device or call finds it. It runs
+   * once on a thread of its own, at once if the fault is already known. CUDA reports a fault only
+   * when asked, so one in work that nothing waits for is found by the next call.
+   */
+  public void onFault(Consumer<? super DeviceFaultException> listener) {
+    context.onFault(listener);
+  }
+
+  /**
+   * Lists the arrays, buffers, pools, streams, events and graphs that have not been closed, oldest
+   * first.
+   */
   public List<OpenResource> openResources() {
     return context.openResources();
   }

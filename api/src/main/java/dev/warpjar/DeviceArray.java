@@ -1,13 +1,16 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.Copies;
+import dev.warpjar.runtime.Region;
 import java.lang.foreign.MemorySegment;
 
 /**
  * An array in a device's memory.
  *
- * <p>A copy to or from the host waits for every stream that has used the array, and is complete
- * when it returns. A fill, or a copy on the device, is queued on a stream like a launch. Both sides
- * of a copy have the same size, or it is an {@link IllegalArgumentException}: slice the longer one.
+ * <p>A copy to or from a Java array or a segment waits for every stream that has used the array,
+ * and is complete when it returns. A fill, or a copy on the device or with a {@link PinnedBuffer},
+ * is queued on a stream like a launch. Both sides of a copy have the same size, or it is an {@link
+ * IllegalArgumentException}: slice the longer one.
  *
  * <p>Slices and the {@code as} methods give views of the same memory. Closing a view closes only
  * that view; closing the array that was allocated closes them all.
@@ -52,17 +55,38 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Overwrites the array with host memory of any kind, in the host's byte order. */
   public final void copyFrom(MemorySegment source) {
-    view.upload(source);
+    device().staging.upload(source, view.matching(source.byteSize()), null);
   }
 
   /** Reads the array into host memory of any kind. */
   public final void copyTo(MemorySegment destination) {
-    view.download(destination);
+    device().staging.download(view.matching(destination.byteSize()), destination, null);
   }
 
-  /** As {@link #copyTo(DeviceArray, DeviceStream)}, on the default stream. */
+  /** Queues a copy from pinned memory, which must keep its content until the copy has ended. */
+  public final void copyFrom(PinnedBuffer source, DeviceStream stream) {
+    Copies.toDevice(stream.queue, source.openRange(), view.matching(source.byteSize()), null);
+  }
+
+  /** Queues a copy to pinned memory. Wait for the stream or the buffer before reading that. */
+  public final void copyTo(PinnedBuffer destination, DeviceStream stream) {
+    Copies.toHost(
+        stream.queue, view.matching(destination.byteSize()), destination.openRange(), null);
+  }
+
+  /**
+   * Copies to another array. On the same device that is {@link #copyTo(DeviceArray, DeviceStream)}
+   * on the default stream. A copy to another device waits for both arrays' streams, and is complete
+   * when it returns.
+   */
+  @SuppressWarnings("ReferenceEquality")
   public final void copyTo(DeviceArray destination) {
-    copyTo(destination, device().defaultStream());
+    if (destination.device() == device()) {
+      copyTo(destination, device().defaultStream());
+    } else {
+      Region to = matching(destination);
+      destination.device().staging.copyFromPeer(device().staging, view.openRegion(), to);
+    }
   }
 
   /**
@@ -71,12 +95,34 @@ public abstract sealed class DeviceArray implements AutoCloseable {
    * @throws IllegalArgumentException if the two differ in type or length, or overlap
    */
   public final void copyTo(DeviceArray destination, DeviceStream stream) {
+    Copies.onDevice(stream.queue, view.openRegion(), matching(destination), null);
+  }
+
+  private Region matching(DeviceArray destination) {
     if (destination.element != element || destination.length() != length()) {
       throw new IllegalArgumentException(
           "Cannot copy an %s to an %s. Slice or view one to match the other."
               .formatted(this, destination));
     }
-    view.openRegion().copyTo(stream.queue, destination.view.openRegion());
+    return destination.view.openRegion();
+  }
+
+  /**
+   * Views rows of {@code length} elements that start {@code stride} apart, from the first element.
+   *
+   * @throws IllegalArgumentException if they do not all lie in this array
+   */
+  public final DeviceRows rows(long count, long length, long stride) {
+    return new DeviceRows(this, count, length, stride);
+  }
+
+  /**
+   * Returns the {@code CUdeviceptr}, valid until the array is closed. Warpjar does not see work
+   * that is given only this number, so let that end before reading or closing the array. {@link
+   * StreamLoan#address} needs no such care.
+   */
+  public final long address() {
+    return view.openRegion().export();
   }
 
   /** Views the same memory as bytes. */

@@ -1,7 +1,9 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.Context;
 import dev.warpjar.runtime.Milestone;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A point in a stream, set by {@link DeviceStream#record}. One that was never recorded counts as
@@ -21,7 +23,20 @@ public final class DeviceEvent implements AutoCloseable {
 
   /** Waits until the work before this point has ended. */
   public void synchronize() {
-    milestone.await();
+    boolean _ = milestone.await(Context.FOR_EVER);
+  }
+
+  /** As {@link #synchronize()}. Returns false if the time runs out first; the work goes on. */
+  public boolean synchronize(Duration timeout) {
+    return milestone.await(Deadline.nanos(timeout));
+  }
+
+  /**
+   * As {@link DeviceStream#whenDone}, for the work before this point. It outlasts the event's
+   * closing, and follows the event if that is recorded again.
+   */
+  public CompletableFuture<Void> whenDone() {
+    return milestone.whenDone();
   }
 
   /**

@@ -49,7 +49,7 @@ public final class KernelModule implements AutoCloseable {
    */
   public DeviceArray.OfByte variable(String name) {
     checkOpen();
-    return new DeviceArray.OfByte(new ArrayView(device, loaded.variable(name), null));
+    return new DeviceArray.OfByte(new ArrayView(device, loaded.variable(name), false));
   }
 
   void checkOpen() {

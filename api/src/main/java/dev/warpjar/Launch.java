@@ -18,8 +18,16 @@ public final class Launch {
   private final boolean cooperative;
   private final @Nullable DeviceStream stream;
 
+  final @Nullable Dim3 cluster;
+
   private Launch(
-      Dim3 grid, Dim3 block, int sharedBytes, boolean cooperative, @Nullable DeviceStream stream) {
+      Dim3 grid,
+      Dim3 block,
+      int sharedBytes,
+      boolean cooperative,
+      @Nullable Dim3 cluster,
+      @Nullable DeviceStream stream) {
+    this.cluster = cluster;
     this.grid = grid;
     this.block = block;
     this.sharedBytes = sharedBytes;
@@ -58,7 +66,7 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A block of " + block + " has no threads. Give at least 1 in each dimension.");
     }
-    return new Launch(Objects.requireNonNull(grid, "grid"), block, 0, false, null);
+    return new Launch(Objects.requireNonNull(grid, "grid"), block, 0, false, null, null);
   }
 
   private static int blocksFor(long count, int perBlock) {
@@ -78,11 +86,12 @@ public final class Launch {
   /** Returns a copy that runs on this stream. */
   public Launch on(DeviceStream stream) {
     return new Launch(
-        grid, block, sharedBytes, cooperative, Objects.requireNonNull(stream, "stream"));
+        grid, block, sharedBytes, cooperative, cluster, Objects.requireNonNull(stream, "stream"));
   }
 
   /**
-   * Returns a copy that gives each block this much {@code extern __shared__} memory.
+   * Returns a copy that gives each block this much {@code extern __shared__} memory. More than 48
+   * KB needs no other step, up to the device's limit.
    *
    * @throws IllegalArgumentException if it is negative
    */
@@ -91,7 +100,7 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A block cannot have " + bytes + " bytes of shared memory. Give 0 or more.");
     }
-    return new Launch(grid, block, bytes, cooperative, stream);
+    return new Launch(grid, block, bytes, cooperative, cluster, stream);
   }
 
   /**
@@ -101,7 +110,22 @@ public final class Launch {
    * UnsupportedOperationException}.
    */
   public Launch cooperative() {
-    return new Launch(grid, block, sharedBytes, true, stream);
+    return new Launch(grid, block, sharedBytes, true, cluster, stream);
+  }
+
+  /**
+   * Returns a copy whose blocks run in clusters of this many, of which the grid must be a multiple.
+   * Launching it without {@link dev.warpjar.model.DeviceFeature#CLUSTER_LAUNCH} is an {@link
+   * UnsupportedOperationException}.
+   *
+   * @throws IllegalArgumentException if the cluster has no blocks
+   */
+  public Launch withCluster(Dim3 blocks) {
+    if (blocks.count() == 0) {
+      throw new IllegalArgumentException(
+          "A cluster of " + blocks + " has no blocks. Give at least 1 in each dimension.");
+    }
+    return new Launch(grid, block, sharedBytes, cooperative, blocks, stream);
   }
 
   /** Returns the number of blocks. */
@@ -135,6 +159,7 @@ public final class Launch {
         + ", block "
         + block
         + (sharedBytes > 0 ? ", " + sharedBytes + " shared bytes" : "")
+        + (cluster != null ? ", clusters of " + cluster : "")
         + (cooperative ? ", cooperative" : "");
   }
 }

@@ -33,6 +33,13 @@ public sealed class DriverException extends WarpjarException
     this.detail = cause.detail;
   }
 
+  DriverException(String explanation, int code) {
+    super(explanation);
+    this.code = code;
+    this.call = "";
+    this.detail = "";
+  }
+
   private static String describe(int code, String call, String detail) {
     String status = call + " returned " + DriverCodes.name(code) + " (" + code + ")";
     return detail.isBlank() ? status : status + ": " + detail.strip();
@@ -43,7 +50,7 @@ public sealed class DriverException extends WarpjarException
     return code;
   }
 
-  /** Returns the driver function that failed. */
+  /** Returns the driver function that failed, or an empty string if none was called. */
   public String call() {
     return call;
   }

@@ -3,7 +3,7 @@ package dev.warpjar.model;
 import java.util.List;
 
 /**
- * An array, stream or event that has not been closed.
+ * An array, pinned buffer, pool, stream, event or graph that has not been closed.
  *
  * @param description what it is, such as "array of 100 floats"
  * @param bytes the device memory that it holds

@@ -1,77 +1,58 @@
 package dev.warpjar.runtime;
 
-import dev.warpjar.model.DeviceOutOfMemoryException;
-import dev.warpjar.model.DriverCodes;
-import dev.warpjar.model.DriverException;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Device memory that the driver allocated for an array. */
-public final class Allocation implements Resource {
-  private final Region region;
+/** Device memory that a pool has handed out for an array. */
+public final class Allocation extends Resource {
+  private final Pool pool;
+  private final long bytes;
+  private final long length;
+  private final String elements;
+  private long address;
+  private @Nullable WorkQueue home;
 
-  private Allocation(Region region) {
-    this.region = region;
+  Allocation(Pool pool, long bytes, long length, String elements) {
+    super(pool.context);
+    this.pool = pool;
+    this.bytes = bytes;
+    this.length = length;
+    this.elements = elements;
   }
 
-  public static Allocation create(Context context, long bytes, String description) {
-    context.resources.collect();
-    try {
-      return allocate(context, bytes, description);
-    } catch (DeviceOutOfMemoryException e) {
-      if (bytes > context.caps.totalMemoryBytes() || !context.resources.reclaim()) {
-        throw e;
-      }
-      return allocate(context, bytes, description);
-    }
+  /** Takes the driver's memory, and the user's stream that it was allocated on, if any. */
+  void place(long start, @Nullable WorkQueue stream) {
+    address = start;
+    home = stream;
+    Allocation _ = context.resources.add(this);
+    Events.allocation(context, bytes, address, false);
   }
 
-  private static Allocation allocate(Context context, long bytes, String description) {
-    return context.call(
-        () -> {
-          long address = bytes == 0 ? 0 : LongCalls.get(() -> reserve(context, bytes));
-          Allocation allocation = new Allocation(new Region(context, new Usage(), address, bytes));
-          context.resources.add(allocation, description, bytes);
-          return allocation;
-        });
-  }
-
-  private static long reserve(Context context, long bytes) {
-    try {
-      return context.driver.allocate(context.handle, bytes);
-    } catch (DriverException e) {
-      if (e.code() != DriverCodes.OUT_OF_MEMORY) {
-        throw e;
-      }
-      throw new DeviceOutOfMemoryException(
-          "Cannot allocate %d bytes on %s, where %d of %d are free."
-                  .formatted(
-                      bytes,
-                      context.caps.name(),
-                      context.driver.freeMemoryBytes(context.handle),
-                      context.caps.totalMemoryBytes())
-              + " Close arrays that are no longer needed, or work in smaller pieces.",
-          e);
-    }
+  long address() {
+    return address;
   }
 
   public Region region() {
-    return region;
-  }
-
-  public void close() {
-    region.context().resources.close(this);
+    return new Region(this, address, bytes);
   }
 
   @Override
-  public List<Fence> retire() {
-    return region.usage().retire();
+  String description() {
+    return "array of " + length + " " + elements;
   }
 
   @Override
-  public void destroy() {
-    Context context = region.context();
-    if (region.bytes() > 0) {
-      LongCalls.run(() -> context.driver.free(context.handle, region.address()));
-    }
+  long deviceBytes() {
+    return bytes;
+  }
+
+  @Override
+  boolean tryDestroyInOrder() {
+    Events.allocation(context, bytes, address, true);
+    return pool.tryFreeInOrder(this, home);
+  }
+
+  @Override
+  void destroy() {
+    pool.free(address, bytes);
   }
 }

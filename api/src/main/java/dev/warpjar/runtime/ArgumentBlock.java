@@ -7,6 +7,7 @@ import dev.warpjar.model.Dim3;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.LaunchException;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
 import java.lang.foreign.Arena;
@@ -24,7 +25,8 @@ public final class ArgumentBlock implements KernelLaunch {
 
   private final WorkQueue queue;
   private final Context context;
-  private final @Nullable CooperativeLauncher cooperativeLauncher;
+  private @Nullable CooperativeLauncher cooperativeLauncher;
+  private @Nullable ClusterLauncher clusterLauncher;
   private MemorySegment memory = MemorySegment.NULL;
   private @Nullable LoadedKernel kernel;
   private Dim3 grid = ONE;
@@ -34,7 +36,6 @@ public final class ArgumentBlock implements KernelLaunch {
   public ArgumentBlock(WorkQueue queue) {
     this.queue = queue;
     this.context = queue.context;
-    this.cooperativeLauncher = context.driver.feature(CooperativeLauncher.class).orElse(null);
   }
 
   /** Takes the stream's lock and zeroes the arguments. Unless this throws, {@link #end} follows. */
@@ -45,7 +46,7 @@ public final class ArgumentBlock implements KernelLaunch {
     }
     queue.begin();
     try {
-      if (!next.module.usage.tryUse(queue)) {
+      if (!queue.tryUse(next.module.usage)) {
         throw next.module.closedError();
       }
       if (next != kernel) {
@@ -89,10 +90,15 @@ public final class ArgumentBlock implements KernelLaunch {
 
   /** Notes that the launch uses some memory. Returns false if that is closed. */
   public boolean tryUse(Region region) {
-    return region.usage().tryUse(queue);
+    return queue.tryUse(region.usage());
   }
 
-  public void launch(Dim3 blocks, Dim3 threads, int dynamicSharedBytes, boolean cooperative) {
+  public void launch(
+      Dim3 blocks,
+      Dim3 threads,
+      int dynamicSharedBytes,
+      boolean cooperative,
+      @Nullable Dim3 cluster) {
     if (!isOpenOnThisThread()) {
       throw new IllegalStateException("The call has ended. Begin another for each launch.");
     }
@@ -103,33 +109,53 @@ public final class ArgumentBlock implements KernelLaunch {
     grid = blocks;
     block = threads;
     sharedBytes = dynamicSharedBytes;
+    if (dynamicSharedBytes > 0) {
+      current.allowSharedBytes(dynamicSharedBytes);
+    }
+    long stream = queue.target();
     try {
-      if (cooperative) {
-        cooperativeLauncher().launchCooperative(context.handle, queue.handle, current.handle, this);
+      if (cluster != null) {
+        clusterLauncher()
+            .launchInClusters(context.handle, stream, current.handle, this, cluster, cooperative);
+      } else if (cooperative) {
+        cooperativeLauncher().launchCooperative(context.handle, stream, current.handle, this);
       } else {
-        context.driver.launch(context.handle, queue.handle, current.handle, this);
+        context.driver.launch(context.handle, stream, current.handle, this);
       }
     } catch (DriverException e) {
-      throw refusal(context.explain(e), cooperative);
+      throw refusal(context.explain(e), cooperative, cluster);
     }
-    queue.recent.add(current.label, blocks, threads);
+    if (!queue.isRecording()) {
+      queue.recent.add(current.label, blocks, threads);
+      Events.launch(context, current.label, blocks, threads, dynamicSharedBytes);
+    }
   }
 
   private CooperativeLauncher cooperativeLauncher() {
-    if (cooperativeLauncher == null || !context.caps.supports(DeviceFeature.COOPERATIVE_LAUNCH)) {
-      throw new UnsupportedOperationException(
-          context.caps.name()
-              + " has no cooperative launch through this backend. Check DeviceCaps.features(),"
-              + " and launch each phase by itself instead.");
+    if (cooperativeLauncher == null) {
+      cooperativeLauncher =
+          context.require(
+              DeviceFeature.COOPERATIVE_LAUNCH,
+              CooperativeLauncher.class,
+              "launch each phase by itself instead of a cooperative launch");
     }
     return cooperativeLauncher;
   }
 
-  private DriverException refusal(DriverException e, boolean cooperative) {
+  private ClusterLauncher clusterLauncher() {
+    if (clusterLauncher == null) {
+      clusterLauncher =
+          context.require(
+              DeviceFeature.CLUSTER_LAUNCH, ClusterLauncher.class, "use a kernel without clusters");
+    }
+    return clusterLauncher;
+  }
+
+  private DriverException refusal(DriverException e, boolean cooperative, @Nullable Dim3 cluster) {
     if (!Context.isUnexplained(e)) {
       return e;
     }
-    String reason = new LaunchDiagnosis(context.caps, kernel(), this).reason(cooperative);
+    String reason = new LaunchDiagnosis(context.caps, kernel(), this).reason(cooperative, cluster);
     return new LaunchException("Cannot launch " + kernel().label + ": " + reason, e);
   }
 

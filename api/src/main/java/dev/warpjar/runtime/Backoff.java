@@ -15,16 +15,6 @@ final class Backoff {
 
   private Backoff() {}
 
-  /** Pauses a wait that began at {@code startNanos}. */
-  static void pause(long startNanos) {
-    if (!spin(startNanos)) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new WaitInterruptedException();
-      }
-      park(startNanos);
-    }
-  }
-
   /** Waits for something that ends by itself and must not be left behind, interrupted or not. */
   static void awaitUninterruptibly(BooleanSupplier done) {
     boolean interrupted = false;
@@ -32,7 +22,7 @@ final class Backoff {
       for (long start = System.nanoTime(); !done.getAsBoolean(); ) {
         if (!spin(start)) {
           interrupted |= Thread.interrupted();
-          park(start);
+          park(start, Context.FOR_EVER);
         }
       }
     } finally {
@@ -42,14 +32,22 @@ final class Backoff {
     }
   }
 
-  private static boolean spin(long startNanos) {
+  /** Spins once for a wait that began at {@code startNanos}. Returns false when it should park. */
+  static boolean spin(long startNanos) {
     long limit = Thread.currentThread().isVirtual() ? VIRTUAL_SPIN_NANOS : PLATFORM_SPIN_NANOS;
     Thread.onSpinWait();
     return System.nanoTime() - startNanos < limit;
   }
 
-  private static void park(long startNanos) {
+  static void park(long startNanos, long mostNanos) {
     long waited = System.nanoTime() - startNanos;
-    LockSupport.parkNanos(Math.min(waited / WAITED_PER_PARK, LONGEST_PARK_NANOS));
+    LockSupport.parkNanos(
+        Math.min(waited / WAITED_PER_PARK, Math.min(mostNanos, LONGEST_PARK_NANOS)));
+  }
+
+  static void checkInterrupt() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new WaitInterruptedException();
+    }
   }
 }

@@ -1,17 +1,23 @@
 package dev.warpjar.runtime;
 
 import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.OpenResource;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.RowCopies;
+import dev.warpjar.spi.StreamPriorities;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One open device's hold on its driver, and the gate in front of it.
@@ -21,21 +27,29 @@ import java.util.function.Supplier;
  * thread that races with it gets an exception and never a dead handle.
  */
 public final class Context {
+  /** The timeout of a wait that has none. */
+  public static final long FOR_EVER = Long.MAX_VALUE;
+
   final Driver driver;
   final DriverCaps caps;
   final long handle;
   final Set<WorkQueue> queues = ConcurrentHashMap.newKeySet();
+  final Set<Recording> recordings = ConcurrentHashMap.newKeySet();
   final Resources resources;
+  final GpuHealth health;
+  final Watcher watcher;
+  final @Nullable RowCopies rowCopies;
 
-  private final GpuHealth health;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicInteger callsInFlight = new AtomicInteger();
 
   public Context(Driver driver, int ordinal, boolean tracksOrigins) {
     this.driver = driver;
     this.caps = DriverCaps.read(driver, ordinal);
+    this.rowCopies = driver.feature(RowCopies.class).orElse(null);
     this.resources = new Resources(this, tracksOrigins);
     this.health = GpuHealth.join(caps.uuid(), this);
+    this.watcher = new Watcher(health);
     try {
       health.check();
       this.handle = LongCalls.get(() -> driver.retainContext(ordinal));
@@ -46,8 +60,16 @@ public final class Context {
     }
   }
 
+  public static DeviceCaps describe(Driver driver, int ordinal) {
+    return DriverCaps.read(driver, ordinal);
+  }
+
   public DeviceCaps caps() {
     return caps;
+  }
+
+  public long handle() {
+    return handle;
   }
 
   public boolean isClosed() {
@@ -57,36 +79,84 @@ public final class Context {
   /** Throws if the device is closed or its GPU has faulted. */
   public void checkUsable() {
     if (closed.get()) {
-      throw closedError();
+      throw new IllegalStateException(
+          "The device " + caps.name() + " is closed. Keep it open while anything uses it.");
     }
     health.check();
+  }
+
+  /** Returns the driver's interface for a feature, or refuses with a remedy. */
+  <T> T require(DeviceFeature feature, Class<T> type, String remedy) {
+    if (!caps.supports(feature)) {
+      throw new UnsupportedOperationException(
+          "%s lacks %s through this backend. Check DeviceCaps.features(), and %s."
+              .formatted(caps.name(), feature, remedy));
+    }
+    return driver.feature(type).orElseThrow();
   }
 
   public long freeMemoryBytes() {
     return call(() -> driver.freeMemoryBytes(handle));
   }
 
+  public int highestUrgency() {
+    return call(
+        () ->
+            driver.feature(StreamPriorities.class).map(p -> -p.greatestPriority(handle)).orElse(0));
+  }
+
   public List<OpenResource> openResources() {
     return resources.describeOpen();
   }
 
+  public void onFault(Consumer<? super DeviceFaultException> listener) {
+    health.listen(this, listener);
+  }
+
   /** Waits for the work queued on every stream so far, then frees what was waiting for it. */
-  public void synchronize() {
+  public boolean synchronize(long timeoutNanos) {
     checkUsable();
-    queues.stream().map(WorkQueue::fenceHere).toList().forEach(Fence::await);
+    Recording.checkNoneOnThisThread(this);
+    long start = System.nanoTime();
+    for (Fence fence : queues.stream().map(WorkQueue::fenceHere).toList()) {
+      if (!fence.await(timeoutNanos - (System.nanoTime() - start))) {
+        return false;
+      }
+    }
     resources.collect();
+    return true;
+  }
+
+  /** Waits for a position. Returns false if the time runs out first. */
+  boolean await(Timeline timeline, long position, long timeoutNanos) {
+    for (long start = System.nanoTime(); !timeline.hasReached(position); ) {
+      checkUsable();
+      long left = timeoutNanos - (System.nanoTime() - start);
+      if (left <= 0) {
+        return false;
+      }
+      if (!Backoff.spin(start)) {
+        Backoff.checkInterrupt();
+        if (!Thread.currentThread().isVirtual()) {
+          Backoff.park(start, left);
+        } else if (watcher.await(timeline, position, left)) {
+          break;
+        }
+      }
+    }
+    checkUsable();
+    return true;
   }
 
   /** Makes driver calls that need no stream. The device cannot finish closing meanwhile. */
   <T> T call(Supplier<T> calls) {
-    callsInFlight.incrementAndGet();
+    enter();
     try {
-      checkUsable();
       return calls.get();
     } catch (DriverException e) {
       throw explain(e);
     } finally {
-      callsInFlight.decrementAndGet();
+      leave();
     }
   }
 
@@ -99,28 +169,53 @@ public final class Context {
             });
   }
 
-  /** Cleans up, even after a fault. Does nothing once {@link #close} has taken that over. */
-  void cleanUp(Runnable calls) {
+  /** Passes the gate, which {@link #leave} must follow unless this throws. */
+  void enter() {
     callsInFlight.incrementAndGet();
     try {
-      if (!closed.get()) {
-        calls.run();
-      }
-    } finally {
-      callsInFlight.decrementAndGet();
+      checkUsable();
+    } catch (RuntimeException e) {
+      leave();
+      throw e;
     }
   }
 
-  /** Runs a step of closing. Nobody could act on its failure, so news of one is only logged. */
+  /**
+   * Passes the gate to clean up, even after a fault; {@link #leave} must follow. Returns false once
+   * {@link #close} has taken that over.
+   */
+  boolean tryEnter() {
+    callsInFlight.incrementAndGet();
+    if (closed.get()) {
+      leave();
+      return false;
+    }
+    return true;
+  }
+
+  void leave() {
+    callsInFlight.decrementAndGet();
+  }
+
+  /** Runs a step of closing. */
   void quietly(Runnable step) {
     boolean knownToBeFaulted = health.isFaulted();
     try {
       step.run();
     } catch (DriverException e) {
-      DriverException explained = explain(e);
-      if (!knownToBeFaulted) {
-        Log.warn("While closing: " + explained.getMessage());
-      }
+      noteFailedCleanUp(e, knownToBeFaulted);
+    }
+  }
+
+  void noteFailedCleanUp(DriverException e) {
+    noteFailedCleanUp(e, health.isFaulted());
+  }
+
+  /** Nobody could act on such a failure, so news of one is only logged. */
+  private void noteFailedCleanUp(DriverException e, boolean knownToBeFaulted) {
+    DriverException explained = explain(e);
+    if (!knownToBeFaulted) {
+      Log.warn("While closing: " + explained.getMessage());
     }
   }
 
@@ -144,12 +239,7 @@ public final class Context {
   }
 
   List<String> recentLaunches() {
-    return queues.stream().flatMap(queue -> queue.recentLaunches().stream()).toList();
-  }
-
-  private IllegalStateException closedError() {
-    return new IllegalStateException(
-        "The device " + caps.name() + " is closed. Keep it open while anything uses it.");
+    return queues.stream().flatMap(queue -> queue.recent.describe().stream()).toList();
   }
 
   /** Waits for all queued work, destroys what is left and lets go of the primary context. */

@@ -13,9 +13,13 @@ import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MemoryPools;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -51,14 +55,8 @@ record DriverCaps(
     ComputeCapability capability =
         new ComputeCapability(
             ask.applyAsInt(COMPUTE_CAPABILITY_MAJOR), ask.applyAsInt(COMPUTE_CAPABILITY_MINOR));
-    Set<DeviceFeature> features = EnumSet.noneOf(DeviceFeature.class);
-    if (ask.applyAsInt(DeviceAttribute.COOPERATIVE_LAUNCH) != 0
-        && driver.feature(CooperativeLauncher.class).isPresent()) {
-      features.add(DeviceFeature.COOPERATIVE_LAUNCH);
-    }
-    if (capability.major() >= 7) {
-      features.add(DeviceFeature.TENSOR_CORES);
-    }
+    Set<DeviceFeature> features = EnumSet.allOf(DeviceFeature.class);
+    features.removeIf(feature -> !has(feature, driver, ask, capability));
     return new DriverCaps(
         driver.deviceName(ordinal),
         ordinal,
@@ -86,6 +84,29 @@ record DriverCaps(
         ask.applyAsInt(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR),
         ask.applyAsInt(DeviceAttribute.INTEGRATED) != 0,
         Collections.unmodifiableSet(features));
+  }
+
+  private static boolean has(
+      DeviceFeature feature,
+      Driver driver,
+      ToIntFunction<DeviceAttribute> ask,
+      ComputeCapability capability) {
+    return switch (feature) {
+      case COOPERATIVE_LAUNCH ->
+          driver.feature(CooperativeLauncher.class).isPresent()
+              && ask.applyAsInt(DeviceAttribute.COOPERATIVE_LAUNCH) != 0;
+      case CLUSTER_LAUNCH ->
+          driver.feature(ClusterLauncher.class).isPresent()
+              && ask.applyAsInt(DeviceAttribute.CLUSTER_LAUNCH) != 0;
+      case MEMORY_POOLS ->
+          driver.feature(MemoryPools.class).isPresent()
+              && ask.applyAsInt(DeviceAttribute.MEMORY_POOLS_SUPPORTED) != 0;
+      case GRAPHS -> driver.feature(Graphs.class).isPresent();
+      case GRAPH_LOOPS ->
+          driver.feature(Graphs.class).isPresent() && driver.feature(GraphLoops.class).isPresent();
+      case TENSOR_CORES -> capability.major() >= 7;
+      case NATIVE_HANDLES -> driver.hasNativeHandles();
+    };
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The first fatal fault of one GPU, shared by all its open devices, whatever their backends. */
@@ -19,7 +20,10 @@ final class GpuHealth {
 
   private final UUID uuid;
   private final List<Context> contexts = new CopyOnWriteArrayList<>();
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable Fault fault;
+
+  private record Listener(Context context, Consumer<? super DeviceFaultException> action) {}
 
   private record Fault(String explanation, DriverException cause, List<String> launches) {
     DeviceFaultException toException() {
@@ -42,6 +46,7 @@ final class GpuHealth {
   void leave(Context context) {
     synchronized (BY_UUID) {
       contexts.remove(context);
+      listeners.removeIf(listener -> listener.context() == context);
       if (contexts.isEmpty() && fault == null) {
         BY_UUID.remove(uuid);
       }
@@ -50,6 +55,24 @@ final class GpuHealth {
 
   boolean isFaulted() {
     return fault != null;
+  }
+
+  /** Calls a listener once, at the first fault or now, unless its device has closed by then. */
+  synchronized void listen(Context context, Consumer<? super DeviceFaultException> listener) {
+    Fault known = fault;
+    if (known != null) {
+      tell(listener, known);
+    } else if (contexts.contains(context)) {
+      listeners.add(new Listener(context, listener));
+    }
+  }
+
+  // The finder holds a stream's lock, and the listener may want to close the device.
+  private static void tell(Consumer<? super DeviceFaultException> listener, Fault fault) {
+    Thread.ofPlatform()
+        .name("warpjar-fault")
+        .daemon(false)
+        .start(() -> listener.accept(fault.toException()));
   }
 
   void check() {
@@ -67,6 +90,9 @@ final class GpuHealth {
       contexts.forEach(context -> launches.addAll(context.recentLaunches()));
       first = new Fault(explain(deviceName, launches), cause, launches);
       fault = first;
+      for (Listener listener : listeners) {
+        tell(listener.action(), first);
+      }
     }
     return first.toException();
   }

@@ -2,20 +2,25 @@ package dev.warpjar.runtime;
 
 import static dev.warpjar.model.FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static dev.warpjar.model.FunctionAttribute.MAX_THREADS_PER_BLOCK;
+import static dev.warpjar.model.FunctionAttribute.NON_PORTABLE_CLUSTER_SIZE_ALLOWED;
 import static dev.warpjar.model.FunctionAttribute.NUM_REGISTERS;
 
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.spi.KernelLaunch;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the limit that a refused launch broke. Launches that succeed pay for none of this. */
 record LaunchDiagnosis(DeviceCaps caps, LoadedKernel kernel, KernelLaunch launch) {
-  String reason(boolean cooperative) {
+  private static final int PORTABLE_CLUSTER_BLOCKS = 8;
+
+  String reason(boolean cooperative, @Nullable Dim3 cluster) {
     return blockThreads()
         .or(() -> extent("block", launch.block(), caps.maxBlockSize()))
         .or(() -> extent("grid", launch.grid(), caps.maxGridSize()))
         .or(this::sharedMemory)
+        .or(() -> cluster != null ? clusterSize(cluster) : Optional.empty())
         .or(() -> cooperative ? residency() : Optional.empty())
         .orElseGet(
             () ->
@@ -62,6 +67,20 @@ record LaunchDiagnosis(DeviceCaps caps, LoadedKernel kernel, KernelLaunch launch
                 launch.sharedBytes() <= largest
                     ? "Raise its " + MAX_DYNAMIC_SHARED_SIZE_BYTES + " first."
                     : "Use less: this device allows it " + largest + " at most."));
+  }
+
+  private Optional<String> clusterSize(Dim3 cluster) {
+    Dim3 grid = launch.grid();
+    if ((grid.x() % cluster.x() | grid.y() % cluster.y() | grid.z() % cluster.z()) != 0) {
+      return Optional.of(
+          "grid %s is not made of whole clusters of %s. Round it up.".formatted(grid, cluster));
+    }
+    return cluster.count() <= PORTABLE_CLUSTER_BLOCKS
+        ? Optional.empty()
+        : Optional.of(
+            "cluster of %d blocks exceeds the portable %d. Use fewer; %s allows some more."
+                .formatted(
+                    cluster.count(), PORTABLE_CLUSTER_BLOCKS, NON_PORTABLE_CLUSTER_SIZE_ALLOWED));
   }
 
   private Optional<String> residency() {

@@ -23,6 +23,10 @@ public final class LoadedKernel {
   private final Context context;
   private final KernelSignature signature;
 
+  // The dynamic shared memory that needs no question to the driver. Written under the module's
+  // monitor. Once a user has set the limit, it is the largest int.
+  private volatile int sharedBytesSettled;
+
   LoadedKernel(LoadedModule module, KernelSignature signature, long handle) {
     this.module = module;
     this.context = module.context;
@@ -56,6 +60,9 @@ public final class LoadedKernel {
           module.call(
               () -> {
                 context.driver.setFunctionAttribute(context.handle, handle, attribute, value);
+                if (attribute == FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES) {
+                  sharedBytesSettled = Integer.MAX_VALUE;
+                }
                 return value;
               });
     } catch (DriverException e) {
@@ -67,6 +74,24 @@ public final class LoadedKernel {
               .formatted(context.caps.name(), value, attribute, label, validValues(attribute)),
           e);
     }
+  }
+
+  /** Raises the limit of 48 KB as far as a launch needs, if the device has that much. */
+  void allowSharedBytes(int bytes) {
+    if (bytes > sharedBytesSettled) {
+      int _ = module.call(() -> raiseSharedLimit(bytes));
+    }
+  }
+
+  private int raiseSharedLimit(int bytes) {
+    FunctionAttribute limit = FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    int allowed = attribute(limit);
+    if (bytes > Math.max(allowed, sharedBytesSettled) && bytes <= largestDynamicShared()) {
+      context.driver.setFunctionAttribute(context.handle, handle, limit, bytes);
+      allowed = bytes;
+    }
+    sharedBytesSettled = Math.max(allowed, sharedBytesSettled);
+    return allowed;
   }
 
   private String validValues(FunctionAttribute attribute) {
@@ -88,6 +113,7 @@ public final class LoadedKernel {
           "A block of %d threads and %d shared bytes cannot exist. Give at least 1 and 0."
               .formatted(blockThreads, sharedBytes));
     }
+    allowSharedBytes(sharedBytes);
     DeviceCaps caps = context.caps;
     // The driver's calculator looks only at the hardware, not at a kernel's launch bounds.
     int blocks =
@@ -118,8 +144,8 @@ public final class LoadedKernel {
     }
     if (best == 0) {
       throw new IllegalArgumentException(
-          "No block of %s fits with %d bytes of dynamic shared memory. Use less, or raise %s."
-              .formatted(label, sharedBytes, FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES));
+          "No block of %s fits with %d bytes of dynamic shared memory. Use less: %d at most."
+              .formatted(label, sharedBytes, largestDynamicShared()));
     }
     return best;
   }

@@ -13,11 +13,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** One of the driver's modules. Its monitor is held around every call on it but a launch. */
-public final class LoadedModule implements Resource {
+public final class LoadedModule extends Resource {
   private static final int NAMES_IN_MESSAGE = 20;
-
-  final Context context;
-  final Usage usage = new Usage();
 
   private final ModuleRequest<?> request;
   private final long handle;
@@ -27,7 +24,7 @@ public final class LoadedModule implements Resource {
 
   LoadedModule(
       Context context, ModuleRequest<?> request, List<KernelSignature> declared, long handle) {
-    this.context = context;
+    super(context);
     this.request = request;
     this.handle = handle;
     declared.forEach(signature -> signatures.put(signature.name(), signature));
@@ -70,7 +67,7 @@ public final class LoadedModule implements Resource {
     try {
       Driver.Variable found =
           call(() -> LongCalls.get(() -> context.driver.variable(context.handle, handle, name)));
-      return new Region(context, usage, found.address(), found.bytes());
+      return new Region(this, found.address(), found.bytes());
     } catch (DriverException e) {
       throw ifNotFound(e, missing);
     }
@@ -114,12 +111,7 @@ public final class LoadedModule implements Resource {
   }
 
   @Override
-  public List<Fence> retire() {
-    return usage.retire();
-  }
-
-  @Override
-  public void destroy() {
+  void destroy() {
     synchronized (monitor) {
       context.driver.unloadModule(context.handle, handle);
     }

@@ -1,5 +1,6 @@
 package dev.warpjar.runtime;
 
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -10,11 +11,29 @@ import java.util.function.Supplier;
 
 /** Moves a virtual thread's slow driver calls to platform threads, so that its carrier is free. */
 public final class LongCalls {
-  private static final int THREADS = 16;
+  private static final int THREADS = 32;
 
   private LongCalls() {}
 
-  private static final class Pool {
+  /** Describes a thread that neither keeps the JVM alive nor a caller's state. */
+  static Thread.Builder daemon(String name) {
+    return Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false);
+  }
+
+  /** Runs a task on a platform thread, some time later. */
+  static void start(Runnable task) {
+    Workers.EXECUTOR.execute(task);
+  }
+
+  /** Throws an error, or returns the exception for the caller to throw. */
+  static RuntimeException unchecked(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return failure instanceof RuntimeException e ? e : new CompletionException(failure);
+  }
+
+  private static final class Workers {
     static final Executor EXECUTOR = create();
 
     private static Executor create() {
@@ -25,11 +44,7 @@ public final class LongCalls {
               10,
               TimeUnit.SECONDS,
               new LinkedBlockingQueue<>(),
-              Thread.ofPlatform()
-                  .name("warpjar-driver-", 0)
-                  .daemon()
-                  .inheritInheritableThreadLocals(false)
-                  .factory());
+              daemon("warpjar-worker").factory());
       executor.allowCoreThreadTimeOut(true);
       return executor;
     }
@@ -43,13 +58,9 @@ public final class LongCalls {
       return call.get();
     }
     try {
-      return CompletableFuture.supplyAsync(call, Pool.EXECUTOR).join();
+      return CompletableFuture.supplyAsync(call, Workers.EXECUTOR).join();
     } catch (CompletionException e) {
-      switch (e.getCause()) {
-        case RuntimeException cause -> throw cause;
-        case Error cause -> throw cause;
-        case null, default -> throw e;
-      }
+      throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
     }
   }
 

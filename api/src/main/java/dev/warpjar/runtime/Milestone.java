@@ -1,65 +1,95 @@
 package dev.warpjar.runtime;
 
+import dev.warpjar.model.DriverException;
 import java.time.Duration;
-import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 
 /** One of the driver's events. Its monitor is held around every call on it. */
-public final class Milestone implements Resource {
-  private final Context context;
+public final class Milestone extends Resource implements Timeline {
   private final long handle;
   private final boolean timed;
   private final Object monitor = new Object();
   private volatile boolean recorded;
-  private volatile boolean closed;
+  private boolean destroyed;
 
   private Milestone(Context context, boolean timed) {
-    this.context = context;
+    super(context);
     this.handle = context.driver.createEvent(context.handle, timed);
     this.timed = timed;
   }
 
   public static Milestone create(Context context, boolean timed) {
-    return context.call(
-        () -> {
-          Milestone event = new Milestone(context, timed);
-          context.resources.add(event, "event", 0);
-          return event;
-        });
+    return context.call(() -> context.resources.add(new Milestone(context, timed)));
   }
 
   public void recordOn(WorkQueue queue) {
-    checkSameDevice(queue.context);
-    queue.submit(
-        stream -> {
-          synchronized (monitor) {
-            checkOpen();
-            context.driver.recordEvent(context.handle, stream, handle);
-            recorded = true;
-          }
-        });
+    queue(queue, true);
   }
 
   public void holdBack(WorkQueue queue) {
+    queue(queue, false);
+  }
+
+  private void queue(WorkQueue queue, boolean record) {
     checkSameDevice(queue.context);
-    queue.submit(
-        stream -> {
-          synchronized (monitor) {
-            checkOpen();
-            context.driver.waitForEvent(context.handle, stream, handle);
-          }
-        });
+    queue.begin();
+    try {
+      if (queue.isRecording()) {
+        throw Recording.refusal("record or wait for an event");
+      }
+      synchronized (monitor) {
+        checkOpen();
+        if (record) {
+          context.driver.recordEvent(context.handle, queue.target(), handle);
+          recorded = true;
+        } else {
+          context.driver.waitForEvent(context.handle, queue.target(), handle);
+        }
+      }
+    } catch (DriverException e) {
+      throw context.explain(e);
+    } finally {
+      queue.end();
+    }
   }
 
   public boolean isDone() {
-    return ask(event -> context.driver.isEventDone(context.handle, event));
+    checkOpen();
+    return hasReached(0);
   }
 
-  public void await() {
-    long start = System.nanoTime();
-    while (!isDone()) {
-      Backoff.pause(start);
+  /** Works on a closed event too, for as long as a future holds it. */
+  @Override
+  public boolean hasReached(long position) {
+    context.enter();
+    try {
+      synchronized (monitor) {
+        if (destroyed) {
+          throw closedError();
+        }
+        return context.driver.isEventDone(context.handle, handle);
+      }
+    } catch (DriverException e) {
+      throw context.explain(e);
+    } finally {
+      context.leave();
     }
+  }
+
+  public boolean await(long timeoutNanos) {
+    checkOpen();
+    return context.await(this, 0, timeoutNanos);
+  }
+
+  public CompletableFuture<Void> whenDone() {
+    context.checkUsable();
+    if (!usage.tryHold()) {
+      throw closedError();
+    }
+    CompletableFuture<Void> future = context.watcher.future(this, 0);
+    var _ = future.whenComplete((_, _) -> usage.release());
+    return future;
   }
 
   public Duration timeSince(Milestone start) {
@@ -81,7 +111,7 @@ public final class Milestone implements Resource {
       throw new IllegalStateException(
           "The event has no time. Take both from Device.newTimedEvent(), and record them first.");
     }
-    await();
+    boolean _ = await(Context.FOR_EVER);
   }
 
   private <T> T ask(LongFunction<T> question) {
@@ -95,9 +125,13 @@ public final class Milestone implements Resource {
   }
 
   private void checkOpen() {
-    if (closed) {
-      throw new IllegalStateException("The event is closed. Close it after its last use.");
+    if (usage.isRetired()) {
+      throw closedError();
     }
+  }
+
+  private static IllegalStateException closedError() {
+    return new IllegalStateException("The event is closed. Close it after its last use.");
   }
 
   private void checkSameDevice(Context other) {
@@ -107,20 +141,16 @@ public final class Milestone implements Resource {
     }
   }
 
-  public void close() {
-    context.resources.close(this);
+  @Override
+  String description() {
+    return "event";
   }
 
   @Override
-  public List<Fence> retire() {
+  void destroy() {
     synchronized (monitor) {
-      closed = true;
+      destroyed = true;
+      context.driver.destroyEvent(context.handle, handle);
     }
-    return List.of();
-  }
-
-  @Override
-  public void destroy() {
-    context.driver.destroyEvent(context.handle, handle);
   }
 }

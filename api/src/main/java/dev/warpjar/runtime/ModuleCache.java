@@ -25,9 +25,9 @@ public final class ModuleCache {
     volatile @Nullable LoadedModule module;
   }
 
-  public ModuleCache(Context context, Optional<PtxTier> tierLimit) {
+  public ModuleCache(Context context, Optional<PtxTier> tierLimit, boolean forcesJit) {
     this.context = context;
-    this.choice = new RequestChoice(context, tierLimit);
+    this.choice = new RequestChoice(context, tierLimit, forcesJit);
   }
 
   /** Returns the area's module, which the caller holds until {@link #release}. */
@@ -64,7 +64,7 @@ public final class ModuleCache {
       }
     }
     if (unused != null) {
-      context.resources.close(unused);
+      unused.close();
     }
   }
 
@@ -72,14 +72,17 @@ public final class ModuleCache {
     byte[] bytes = request.read();
     byte[] image = request.cubin().isPresent() ? bytes : Arrays.copyOf(bytes, bytes.length + 1);
     var kernels = request.area().kernels();
+    Events.Span span = Events.beginLoad();
     try {
-      return context.call(
-          () -> {
-            long handle = LongCalls.get(() -> context.driver.loadModule(context.handle, image));
-            LoadedModule module = new LoadedModule(context, request, kernels, handle);
-            context.resources.addUnlisted(module);
-            return module;
-          });
+      LoadedModule module =
+          context.call(
+              () -> {
+                long handle = LongCalls.get(() -> context.driver.loadModule(context.handle, image));
+                return context.resources.add(new LoadedModule(context, request, kernels, handle));
+              });
+      Events.endLoad(span, context, request, bytes.length);
+      Log.debug(() -> "Loaded " + request + " on " + context.caps);
+      return module;
     } catch (DriverException e) {
       if (!Context.isUnexplained(e)) {
         throw e;

@@ -52,6 +52,11 @@ final class Progress {
     queued++;
   }
 
+  /** Numbers whatever another library may have queued. An earlier fence then waits for it too. */
+  void countUnseenWork() {
+    queued++;
+  }
+
   /** Returns the position of the last operation, which {@link #poll} can then be asked about. */
   long fence() {
     tailIsAwaited = reached < queued;

@@ -9,7 +9,10 @@ import java.util.List;
  * without it, since the reader may hold another stream's; a torn entry only blurs a report.
  */
 final class RecentLaunches {
+  static final String GRAPH = "(a graph)";
+
   private static final int KEPT = 4;
+  private static final Dim3 NO_SHAPE = Dim3.of(0);
 
   private final String[] kernels = new String[KEPT];
   private final Dim3[] grids = new Dim3[KEPT];
@@ -23,11 +26,17 @@ final class RecentLaunches {
     blocks[slot] = block;
   }
 
+  void addGraph() {
+    add(GRAPH, NO_SHAPE, NO_SHAPE);
+  }
+
   List<String> describe() {
     List<String> launches = new ArrayList<>();
     for (int i = 0, oldest = next; i < KEPT; i++) {
       int slot = (oldest + i) & (KEPT - 1);
-      if (kernels[slot] != null) {
+      if (GRAPH.equals(kernels[slot])) {
+        launches.add(GRAPH);
+      } else if (kernels[slot] != null) {
         launches.add(kernels[slot] + ", grid " + grids[slot] + ", block " + blocks[slot]);
       }
     }

@@ -1,27 +1,25 @@
 package dev.warpjar.runtime;
 
-import java.lang.foreign.MemorySegment;
+import dev.warpjar.model.DriverException;
 
-/** A range of device memory, within an allocation or a module, and what can be done to it. */
+/** A range of device memory, within an allocation, a module or imported memory. */
 public final class Region {
-  private final Context context;
-  private final Usage usage;
+  private final Resource owner;
   private final long address;
   private final long bytes;
 
-  Region(Context context, Usage usage, long address, long bytes) {
-    this.context = context;
-    this.usage = usage;
+  Region(Resource owner, long address, long bytes) {
+    this.owner = owner;
     this.address = address;
     this.bytes = bytes;
   }
 
   Context context() {
-    return context;
+    return owner.context;
   }
 
   Usage usage() {
-    return usage;
+    return owner.usage;
   }
 
   public long address() {
@@ -33,17 +31,17 @@ public final class Region {
   }
 
   public boolean isClosed() {
-    return usage.isRetired() || context.isClosed();
+    return owner.usage.isRetired() || owner.context.isClosed();
   }
 
   /** Returns a part whose bounds the caller has checked. */
   public Region slice(long offset, long length) {
-    return new Region(context, usage, address + offset, length);
+    return new Region(owner, address + offset, length);
   }
 
   public void checkUsable() {
-    context.checkUsable();
-    if (usage.isRetired()) {
+    owner.context.checkUsable();
+    if (owner.usage.isRetired()) {
       throw closedError();
     }
   }
@@ -52,63 +50,51 @@ public final class Region {
     return new IllegalStateException("The array is closed. Close it after its last use.");
   }
 
+  /** Returns the address, once another library's streams may use it. */
+  public long export() {
+    checkUsable();
+    owner.usage.awaitPreparation();
+    return address;
+  }
+
   /** Notes that the operation begun on a stream uses this memory. */
-  void useOn(WorkQueue queue) {
-    if (queue.context != context) {
+  public void useOn(WorkQueue queue) {
+    if (queue.context != owner.context) {
       throw new IllegalArgumentException(
           "The array and the stream belong to different Devices. Take both from one.");
     }
-    if (!usage.tryUse(queue)) {
+    if (!queue.tryUse(owner.usage)) {
       throw closedError();
     }
   }
 
   void awaitUses() {
     checkUsable();
-    usage.unfinished().forEach(Fence::await);
+    Recording.checkNotRecorded(owner);
+    owner.usage.awaitPreparation();
+    for (Fence fence : owner.usage.unfinished()) {
+      fence.await();
+    }
   }
 
   public void fill(WorkQueue queue, long bits, int elementBytes) {
-    queue.submit(
-        stream -> {
-          useOn(queue);
-          if (bytes > 0) {
-            long count = bytes / elementBytes;
-            context.driver.fill(context.handle, stream, address, bits, elementBytes, count);
-          }
-        });
+    Context context = queue.context;
+    queue.begin();
+    try {
+      useOn(queue);
+      if (bytes > 0) {
+        long count = bytes / elementBytes;
+        context.driver.fill(context.handle, queue.target(), address, bits, elementBytes, count);
+      }
+    } catch (DriverException e) {
+      throw context.explain(e);
+    } finally {
+      queue.end();
+    }
   }
 
-  /** Queues a copy to a region of the same size. */
-  public void copyTo(WorkQueue queue, Region destination) {
-    queue.submit(
-        stream -> {
-          useOn(queue);
-          destination.useOn(queue);
-          if (Math.abs(address - destination.address) < bytes) {
-            throw new IllegalArgumentException(
-                "The source and the destination overlap. Copy through a third array.");
-          }
-          if (bytes > 0) {
-            context.driver.copyOnDevice(
-                context.handle, stream, destination.address, address, bytes);
-          }
-        });
-  }
-
-  void queueUpload(WorkQueue queue, MemorySegment pinned, long pinnedOffset) {
-    queue.submit(
-        stream -> {
-          useOn(queue);
-          context.driver.copyToDevice(context.handle, stream, address, pinned, pinnedOffset, bytes);
-        });
-  }
-
-  void queueDownload(WorkQueue queue, MemorySegment pinned, long pinnedOffset) {
-    queue.submit(
-        stream -> {
-          useOn(queue);
-          context.driver.copyToHost(context.handle, stream, address, pinned, pinnedOffset, bytes);
-        });
+  /** Closes all the memory that this is a part of. */
+  public void closeOwner() {
+    owner.close();
   }
 }

@@ -17,10 +17,10 @@ final class RequestChoice {
   private final boolean acceptsCubins;
   private final Optional<PtxTier> limit;
 
-  RequestChoice(Context context, Optional<PtxTier> limit) {
+  RequestChoice(Context context, Optional<PtxTier> limit, boolean forcesJit) {
     this.caps = context.caps;
     this.driver = context.driver.version();
-    this.acceptsCubins = context.driver.acceptsCubins();
+    this.acceptsCubins = !forcesJit && context.driver.acceptsCubins();
     this.limit = limit;
   }
 
@@ -84,14 +84,29 @@ final class RequestChoice {
   }
 
   private WarpjarException nothingRuns(KernelArea area) {
-    return new WarpjarException(
-        "Area %s has no variant for %s. It ships %s%s. Build it for %s or an older plain tier%s."
-            .formatted(
-                area.name(),
-                caps,
-                area.ptx().tiers(),
-                limit.map(tier -> ", and the tier limit is " + tier).orElse(""),
-                PtxTier.of(caps.capability()),
-                limit.isPresent() ? ", or raise the limit" : ""));
+    StringBuilder text =
+        new StringBuilder(
+            "Area %s has no variant for %s. Build it for %s or an older plain tier%s."
+                .formatted(
+                    area.name(),
+                    caps,
+                    PtxTier.of(caps.capability()),
+                    limit.isPresent() ? ", or raise the tier limit" : ""));
+    for (PtxTier tier : area.ptx().tiers()) {
+      text.append("\n  ").append(tier).append(' ').append(obstacle(tier));
+    }
+    return new WarpjarException(text.toString());
+  }
+
+  private String obstacle(PtxTier tier) {
+    if (tier.runsOn(caps.capability())) {
+      return "is above the tier limit " + limit.orElseThrow();
+    }
+    ComputeCapability own = tier.capability();
+    return switch (tier.suffix()) {
+      case PLAIN -> "needs capability " + own + " or above";
+      case FAMILY -> "needs capability " + own + " or a later " + own.major() + ".x";
+      case ARCHITECTURE -> "needs exactly capability " + own;
+    };
   }
 }

@@ -1,50 +1,99 @@
 package dev.warpjar.runtime;
 
 import dev.warpjar.model.DriverException;
+import dev.warpjar.model.WaitInterruptedException;
+import dev.warpjar.spi.MemoryPools;
+import dev.warpjar.spi.StreamPriorities;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One of the driver's streams. Its lock is held around every call on it. */
-public final class WorkQueue implements Resource {
-  final Context context;
-  final long handle;
+public final class WorkQueue extends Resource implements Timeline {
   final RecentLaunches recent = new RecentLaunches();
 
+  private final long handle;
+  private final Kind kind;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Progress progress;
-  private volatile boolean closed;
+  private final List<Runnable> lastWishes = new CopyOnWriteArrayList<>();
+  private volatile boolean pollWanted;
+  private volatile long lastFree;
+  private long watchersRound;
 
-  private WorkQueue(Context context) {
-    this.context = context;
-    this.handle = context.driver.createStream(context.handle);
+  // Guarded by the lock.
+  private final Progress progress;
+  private final Map<Thread, Recording> recordings = new HashMap<>();
+  private @Nullable Recording recording;
+  private boolean shared;
+
+  private enum Kind {
+    INTERNAL,
+    USERS,
+    IMPORTED
+  }
+
+  private WorkQueue(Context context, Kind kind, long handle) {
+    super(context);
+    this.kind = kind;
+    this.handle = handle;
+    this.shared = kind == Kind.IMPORTED;
     this.progress = new Progress(context, handle);
   }
 
-  /** Creates a stream that the user should close if {@code listed}. */
-  public static WorkQueue create(Context context, boolean listed) {
+  /** Creates a stream that is no leak when left to the device. */
+  public static WorkQueue internal(Context context) {
+    return create(context, Kind.INTERNAL, () -> context.driver.createStream(context.handle));
+  }
+
+  /** Creates a stream for a user. An urgency above the device's highest counts as that. */
+  public static WorkQueue create(Context context, int urgency) {
+    int priority = urgency == 0 ? 0 : -Math.min(urgency, context.highestUrgency());
+    return create(
+        context,
+        Kind.USERS,
+        () ->
+            priority == 0
+                ? context.driver.createStream(context.handle)
+                : context
+                    .driver
+                    .feature(StreamPriorities.class)
+                    .orElseThrow()
+                    .createPriorityStream(context.handle, priority));
+  }
+
+  /** Wraps another library's stream, which stays that library's to destroy. */
+  public static WorkQueue imported(Context context, long handle) {
+    return create(context, Kind.IMPORTED, () -> handle);
+  }
+
+  private static WorkQueue create(Context context, Kind kind, LongSupplier handle) {
     return context.call(
         () -> {
-          WorkQueue queue = LongCalls.get(() -> new WorkQueue(context));
+          WorkQueue queue = new WorkQueue(context, kind, LongCalls.get(handle::getAsLong));
           context.queues.add(queue);
-          if (listed) {
-            context.resources.add(queue, "stream", 0);
-          } else {
-            context.resources.addUnlisted(queue);
-          }
-          return queue;
+          return context.resources.add(queue);
         });
   }
 
+  // Queueing
+
   /** Takes the lock for one operation, which {@link #end} must follow unless this throws. */
-  void begin() {
+  public void begin() {
     lock.lock();
     boolean begun = false;
     try {
       checkUsable();
-      progress.advance();
+      recording = recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
+      if (recording == null) {
+        advance();
+      }
       begun = true;
     } catch (DriverException e) {
       throw context.explain(e);
@@ -55,19 +104,48 @@ public final class WorkQueue implements Resource {
     }
   }
 
-  void end() {
+  private void advance() {
+    if (pollWanted) {
+      // A thread that launches without pause would else keep the lock from those who wait.
+      pollWanted = false;
+      progress.poll(progress.queued());
+    }
+    progress.advance();
+  }
+
+  public void end() {
     lock.unlock();
   }
 
-  boolean isHeldByCurrentThread() {
+  public boolean isHeldByCurrentThread() {
     return lock.isHeldByCurrentThread();
   }
 
-  /** Queues one operation, which is given the stream's handle. */
+  /** Returns the stream that takes the begun operation: this one, or a recording's. */
+  public long target() {
+    return recording == null ? handle : recording.stream();
+  }
+
+  /** Tells whether the begun operation is recorded instead of run. */
+  public boolean isRecording() {
+    return recording != null;
+  }
+
+  /** Notes that the begun operation uses a resource. Returns false if that is closed. */
+  boolean tryUse(Usage used) {
+    used.awaitPreparation();
+    if (recording != null) {
+      return recording.tryHold(used);
+    }
+    used.mark(this);
+    return !used.isRetired();
+  }
+
+  /** Queues one operation that is on no hot path, and gives it the {@link #target}. */
   void submit(LongConsumer operation) {
     begin();
     try {
-      operation.accept(handle);
+      operation.accept(target());
     } catch (DriverException e) {
       throw context.explain(e);
     } finally {
@@ -75,10 +153,60 @@ public final class WorkQueue implements Resource {
     }
   }
 
-  /** Returns the number of the operation that the calling thread has begun. */
+  /** Returns the number of the begun operation. */
   long position() {
     return progress.queued();
   }
+
+  /** Queues a free, even while the device closes. Returns false if this stream is closed. */
+  boolean tryQueueFree(MemoryPools pools, long address) {
+    lock.lock();
+    try {
+      if (usage.isRetired()) {
+        return false;
+      }
+      progress.advance();
+      pools.freeToPool(context.handle, handle, address);
+      lastFree = progress.queued();
+    } catch (DriverException e) {
+      context.noteFailedCleanUp(e);
+    } finally {
+      lock.unlock();
+    }
+    return true;
+  }
+
+  boolean hasQueuedFrees() {
+    return reached() < lastFree;
+  }
+
+  /** Sends this thread's operations to a recording, or with null to the stream again. */
+  void divert(@Nullable Recording to) {
+    lock.lock();
+    try {
+      if (to == null) {
+        recordings.remove(Thread.currentThread());
+      } else {
+        recordings.put(Thread.currentThread(), to);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns the handle. From now on the stream may hold work that was not counted here. */
+  public long export() {
+    lock.lock();
+    try {
+      checkUsable();
+      shared = true;
+      return handle;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  // Progress
 
   long reached() {
     return progress.reached();
@@ -88,10 +216,23 @@ public final class WorkQueue implements Resource {
     return reached() == Long.MAX_VALUE;
   }
 
+  /** Tells whether a use is not known to have ended. Waits for one that is being queued. */
+  boolean isBehind(Usage.LastUse use) {
+    lock.lock();
+    try {
+      return reached() < use.position;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Waits for an operation that is being queued, and returns the position of the last one. */
   private long fence() {
     lock.lock();
     try {
+      if (shared) {
+        progress.countUnseenWork();
+      }
       return progress.fence();
     } finally {
       lock.unlock();
@@ -102,21 +243,14 @@ public final class WorkQueue implements Resource {
     return new Fence(this, fence());
   }
 
-  /** Returns a fence unless the stream is known to have passed a position that its lock guards. */
-  Optional<Fence> fenceIfBehind(LongSupplier position) {
-    lock.lock();
-    try {
-      return reached() < position.getAsLong() ? Optional.of(fenceHere()) : Optional.empty();
-    } finally {
-      lock.unlock();
+  /** Updates {@link #reached} as far as a fence's position, or has the lock's holder do so. */
+  void tryPoll(long position) {
+    if (!lock.tryLock()) {
+      pollWanted = true;
+      return;
     }
-  }
-
-  /** Updates {@link #reached}, as far as a fence's position. Works on a closed stream too. */
-  void poll(long position) {
-    lock.lock();
     try {
-      progress.poll(position);
+      progress.poll(Math.min(position, progress.queued()));
     } catch (DriverException e) {
       throw context.explain(e);
     } finally {
@@ -124,24 +258,33 @@ public final class WorkQueue implements Resource {
     }
   }
 
-  private boolean hasReached(long position) {
+  @Override
+  public boolean hasReached(long position) {
     if (reached() < position) {
-      poll(position);
+      tryPoll(position);
     }
     return reached() >= position;
   }
 
-  void await(long position) {
-    for (long start = System.nanoTime(); !hasReached(position); Backoff.pause(start)) {
-      context.checkUsable();
+  @Override
+  public boolean hasReached(long position, long round) {
+    if (reached() < position && watchersRound != round) {
+      watchersRound = round;
+      tryPoll(Long.MAX_VALUE);
     }
-    context.checkUsable();
+    return reached() >= position;
   }
 
   /** Waits for work that is known to be short. */
+  void awaitUninterruptibly(long position) {
+    if (reached() < position) {
+      long _ = fence();
+      Backoff.awaitUninterruptibly(() -> hasReached(position));
+    }
+  }
+
   void awaitUninterruptibly() {
-    long position = fence();
-    Backoff.awaitUninterruptibly(() -> hasReached(position));
+    awaitUninterruptibly(fence());
   }
 
   /** Waits until the work has ended or the GPU has faulted. */
@@ -149,53 +292,104 @@ public final class WorkQueue implements Resource {
     context.quietly(this::awaitUninterruptibly);
   }
 
-  public void synchronize() {
-    checkUsable();
-    await(fence());
+  /** Waits for the work queued so far. Returns false if the time runs out first. */
+  public boolean synchronize(long timeoutNanos) {
+    long start = System.nanoTime();
+    try {
+      // The lock's holder may be inside a launch that the driver holds up, its queue being full.
+      if (!lock.tryLock() && !lock.tryLock(timeoutNanos, TimeUnit.NANOSECONDS)) {
+        return false;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WaitInterruptedException();
+    }
+    long position;
+    try {
+      position = usersFence();
+    } finally {
+      lock.unlock();
+    }
+    return context.await(this, position, timeoutNanos - (System.nanoTime() - start));
+  }
+
+  public CompletableFuture<Void> whenDone() {
+    lock.lock();
+    try {
+      return context.watcher.future(this, usersFence());
+    } finally {
+      lock.unlock();
+    }
   }
 
   public boolean isIdle() {
-    checkUsable();
     lock.lock();
     try {
+      checkUsable();
+      if (shared) {
+        progress.countUnseenWork();
+      }
       return hasReached(progress.queued());
     } finally {
       lock.unlock();
     }
   }
 
-  public boolean isClosed() {
-    return closed || context.isClosed();
+  private long usersFence() {
+    checkUsable();
+    if (!recordings.isEmpty() && recordings.containsKey(Thread.currentThread())) {
+      throw Recording.refusal("wait for the stream");
+    }
+    return fence();
   }
 
-  private void checkUsable() {
+  // Lifetime
+
+  public boolean isClosed() {
+    return usage.isRetired() || context.isClosed();
+  }
+
+  void checkUsable() {
     context.checkUsable();
-    if (closed) {
+    if (usage.isRetired()) {
       throw new IllegalStateException("The stream is closed. Close it after its last use.");
     }
   }
 
-  List<String> recentLaunches() {
-    return recent.describe();
-  }
-
-  public void close() {
-    context.resources.close(this);
-  }
-
-  @Override
-  public List<Fence> retire() {
-    closed = true;
-    return List.of(fenceHere());
+  public void onDestroy(Runnable action) {
+    lock.lock();
+    try {
+      checkUsable();
+      lastWishes.add(action);
+    } finally {
+      lock.unlock();
+    }
   }
 
   @Override
-  public void destroy() {
+  @Nullable String description() {
+    return kind == Kind.INTERNAL ? null : "stream";
+  }
+
+  @Override
+  List<Fence> unfinished() {
+    if (kind != Kind.IMPORTED) {
+      return List.of(fenceHere());
+    }
+    drain(); // Its owner may destroy it as soon as close returns, so it cannot be polled later.
+    return List.of();
+  }
+
+  @Override
+  void destroy() {
+    lastWishes.forEach(action -> Log.runUsersCode("A stream's last action", action));
     lock.lock();
     try {
       context.queues.remove(this);
       progress.destroy();
-      context.driver.destroyStream(context.handle, handle);
+      if (kind != Kind.IMPORTED) {
+        context.driver.destroyStream(context.handle, handle);
+      }
     } finally {
       lock.unlock();
     }

@@ -1,0 +1,66 @@
+package dev.warpjar;
+
+import dev.warpjar.runtime.Region;
+import dev.warpjar.runtime.WorkQueue;
+
+/**
+ * A stream that is lent to another CUDA library, from {@link DeviceStream#lend} to {@link #close},
+ * on one thread. What the library queues meanwhile counts as one of the stream's operations: waits
+ * cover it, graphs record it, and its arrays stay until it has ended.
+ *
+ * <p>Other threads' calls on the stream wait for the loan, so keep it short, and do not wait for or
+ * close anything during it.
+ */
+public final class StreamLoan implements AutoCloseable {
+  private final WorkQueue queue;
+  private final long context;
+
+  StreamLoan(WorkQueue queue, long context) {
+    this.queue = queue;
+    this.context = context;
+  }
+
+  /**
+   * Returns an array's {@code CUdeviceptr}, for the work that this loan queues.
+   *
+   * @throws IllegalArgumentException if the array is another device's
+   */
+  public long address(DeviceArray array) {
+    checkOpen();
+    Region region = array.view.openRegion();
+    region.useOn(queue);
+    return region.address();
+  }
+
+  /** Returns the {@code CUstream} to queue on. It is a different one while a graph is recorded. */
+  public long streamHandle() {
+    checkOpen();
+    return queue.target();
+  }
+
+  /** Returns the {@code CUcontext}, the device's primary one. Warpjar does not leave it current. */
+  public long contextHandle() {
+    checkOpen();
+    return context;
+  }
+
+  /** Tells whether the work is recorded in a graph instead of run. */
+  public boolean isRecording() {
+    checkOpen();
+    return queue.isRecording();
+  }
+
+  private void checkOpen() {
+    if (!queue.isHeldByCurrentThread()) {
+      throw new IllegalStateException("The loan has ended, or is another thread's. Lend again.");
+    }
+  }
+
+  /** Gives the stream back. */
+  @Override
+  public void close() {
+    if (queue.isHeldByCurrentThread()) {
+      queue.end();
+    }
+  }
+}

@@ -1,0 +1,302 @@
+package dev.warpjar.runtime;
+
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.DeviceOutOfMemoryException;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.MemoryPools;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A budget, and the driver's pool behind it where there is one.
+ *
+ * <p>Memory for any stream is allocated on a stream of the pool's own. That holds only allocations
+ * and frees of idle memory, so it never waits, and an array's first use can wait for it.
+ */
+public final class Pool extends Resource {
+  private final long budget;
+  private final boolean listed;
+  private final AtomicLong used = new AtomicLong();
+  private final @Nullable Native driverPool;
+  private volatile long mostUsed;
+
+  private record Native(MemoryPools pools, long handle, WorkQueue queue) {}
+
+  private Pool(Context context, long budget, boolean listed, @Nullable Native driverPool) {
+    super(context);
+    this.budget = budget;
+    this.listed = listed;
+    this.driverPool = driverPool;
+  }
+
+  public static Pool create(Context context, long budget, boolean listed) {
+    return context.call(
+        () -> context.resources.add(new Pool(context, budget, listed, createNative(context))));
+  }
+
+  private static @Nullable Native createNative(Context context) {
+    if (!context.caps.supports(DeviceFeature.MEMORY_POOLS)) {
+      return null;
+    }
+    MemoryPools pools = context.driver.feature(MemoryPools.class).orElseThrow();
+    WorkQueue queue = WorkQueue.internal(context);
+    try {
+      long handle = LongCalls.get(() -> pools.createPool(context.handle, context.caps.ordinal()));
+      return new Native(pools, handle, queue);
+    } catch (RuntimeException e) {
+      queue.close();
+      throw e;
+    }
+  }
+
+  /** Allocates in a stream's order, or with null for use on any stream at once. */
+  public Allocation allocate(@Nullable WorkQueue stream, long bytes, long length, String elements) {
+    context.resources.collectSome();
+    try {
+      return tryAllocate(stream, bytes, length, elements);
+    } catch (DeviceOutOfMemoryException e) {
+      boolean overBudget = bytes > budget - used.get();
+      if (bytes > Math.min(budget, context.caps.totalMemoryBytes())
+          || !(overBudget ? context.resources.reclaim() : reclaimAll())) {
+        throw e;
+      }
+      return tryAllocate(stream, bytes, length, elements);
+    }
+  }
+
+  private Allocation tryAllocate(
+      @Nullable WorkQueue stream, long bytes, long length, String elements) {
+    boolean grows = charge(bytes);
+    boolean allocated = false;
+    try {
+      Allocation allocation = new Allocation(this, bytes, length, elements);
+      if (driverPool == null || bytes == 0) {
+        allocatePlainly(allocation, stream);
+      } else if (stream == null || !tryAllocateOn(stream, driverPool, allocation, grows)) {
+        allocated = tryAllocateOn(driverPool.queue(), driverPool, allocation, grows);
+      }
+      allocated = true;
+      return allocation;
+    } catch (DeviceOutOfMemoryException e) {
+      throw outOfMemory(bytes, e);
+    } finally {
+      if (!allocated) {
+        refund(bytes);
+      }
+    }
+  }
+
+  private void allocatePlainly(Allocation allocation, @Nullable WorkQueue stream) {
+    if (stream != null) {
+      stream.checkUsable();
+    }
+    long bytes = allocation.deviceBytes();
+    context.run(
+        () ->
+            allocation.place(
+                bytes == 0
+                    ? 0
+                    : LongCalls.get(() -> context.driver.allocate(context.handle, bytes)),
+                null));
+  }
+
+  /** Returns false if the stream records, since a graph keeps its memory from replay to replay. */
+  private boolean tryAllocateOn(
+      WorkQueue queue, Native pool, Allocation allocation, boolean grows) {
+    queue.begin();
+    try {
+      if (queue.isRecording()) {
+        return false;
+      }
+      long stream = queue.target();
+      long bytes = allocation.deviceBytes();
+      // Reuse takes less time than a hand-over to another thread would.
+      long address =
+          grows
+              ? LongCalls.get(
+                  () -> pool.pools().allocateFromPool(context.handle, stream, pool.handle(), bytes))
+              : pool.pools().allocateFromPool(context.handle, stream, pool.handle(), bytes);
+      if (queue == pool.queue()) {
+        allocation.usage.prepareUntil(new Fence(queue, queue.position()));
+        allocation.place(address, null);
+      } else {
+        allocation.usage.mark(queue);
+        allocation.place(address, queue);
+      }
+      return true;
+    } catch (DriverException e) {
+      throw context.explain(e);
+    } finally {
+      queue.end();
+    }
+  }
+
+  /** Counts bytes as used. Returns whether more are used than ever since the last trim. */
+  private boolean charge(long bytes) {
+    checkUsable();
+    long before;
+    do {
+      before = used.get();
+      if (bytes > budget - before) {
+        throw new DeviceOutOfMemoryException(
+            "Cannot allocate %d bytes from a pool that uses %d of its budget of %d."
+                    .formatted(bytes, before, budget)
+                + " Close arrays that are no longer needed, or raise the budget.");
+      }
+    } while (!used.compareAndSet(before, before + bytes));
+    if (!usage.tryHold()) {
+      used.addAndGet(-bytes);
+      throw closedError();
+    }
+    boolean grows = before + bytes > mostUsed;
+    if (grows && bytes <= context.caps.totalMemoryBytes()) {
+      mostUsed = before + bytes;
+    }
+    return grows;
+  }
+
+  private void refund(long bytes) {
+    used.addAndGet(-bytes);
+    usage.release();
+  }
+
+  private DeviceOutOfMemoryException outOfMemory(long bytes, DeviceOutOfMemoryException e) {
+    return new DeviceOutOfMemoryException(
+        "Cannot allocate %d bytes on %s, where %d of %d are free and this pool uses %d."
+                .formatted(
+                    bytes,
+                    context.caps.name(),
+                    context.freeMemoryBytes(),
+                    context.caps.totalMemoryBytes(),
+                    used.get() - bytes)
+            + " Close arrays that are no longer needed, or work in smaller pieces.",
+        new DriverException(DriverCodes.OUT_OF_MEMORY, e.call(), e.detail()));
+  }
+
+  /** Gets back what closed arrays and all pools hold. Returns false if that was nothing. */
+  private boolean reclaimAll() {
+    boolean gained = context.resources.reclaim();
+    for (WorkQueue queue : context.queues) {
+      if (queue.hasQueuedFrees() && (driverPool == null || queue != driverPool.queue())) {
+        queue.fenceHere().await();
+        gained = true;
+      }
+    }
+    for (Resource resource : context.resources.newestFirst()) {
+      if (resource instanceof Pool pool) {
+        gained |= pool.tryTrim(0);
+      }
+    }
+    return gained;
+  }
+
+  /** Frees behind the work of the one stream that may still use the memory, if that is open. */
+  boolean tryFreeInOrder(Allocation allocation, @Nullable WorkQueue home) {
+    if (driverPool == null || allocation.deviceBytes() == 0) {
+      return false;
+    }
+    List<WorkQueue> busy = allocation.usage.busyQueues();
+    WorkQueue queue = busy.isEmpty() ? home : busy.size() == 1 ? busy.getFirst() : null;
+    if (queue == null || !queue.tryQueueFree(driverPool.pools(), allocation.address())) {
+      return false;
+    }
+    refund(allocation.deviceBytes());
+    return true;
+  }
+
+  /** Frees memory that no queued work uses. */
+  void free(long address, long bytes) {
+    try {
+      if (bytes > 0
+          && (driverPool == null
+              || !driverPool.queue().tryQueueFree(driverPool.pools(), address))) {
+        LongCalls.run(() -> context.driver.free(context.handle, address));
+      }
+    } finally {
+      refund(bytes);
+    }
+  }
+
+  public long budget() {
+    return budget;
+  }
+
+  public long usedBytes() {
+    context.resources.collect();
+    return used.get();
+  }
+
+  public long reservedBytes() {
+    checkUsable();
+    if (driverPool == null || !usage.tryHold()) {
+      return used.get();
+    }
+    try {
+      return Math.max(used.get(), reserved(driverPool).orElse(0));
+    } finally {
+      usage.release();
+    }
+  }
+
+  private OptionalLong reserved(Native pool) {
+    return context.call(() -> pool.pools().reservedBytes(context.handle, pool.handle()));
+  }
+
+  public void trim(long keptBytes) {
+    checkUsable();
+    context.resources.collect();
+    for (WorkQueue queue : context.queues) {
+      if (queue.hasQueuedFrees()) {
+        queue.tryPoll(Long.MAX_VALUE); // The driver gives back only what it has shown to be done.
+      }
+    }
+    boolean _ = tryTrim(keptBytes);
+  }
+
+  /** Returns false if it is sure that nothing was given back. */
+  private boolean tryTrim(long keptBytes) {
+    Native pool = driverPool;
+    if (pool == null || !usage.tryHold()) {
+      return false;
+    }
+    try {
+      OptionalLong before = reserved(pool);
+      pool.queue().awaitUninterruptibly();
+      context.run(
+          () ->
+              LongCalls.run(() -> pool.pools().trimPool(context.handle, pool.handle(), keptBytes)));
+      mostUsed = 0;
+      return before.isEmpty() || !reserved(pool).equals(before);
+    } finally {
+      usage.release();
+    }
+  }
+
+  private void checkUsable() {
+    context.checkUsable();
+    if (usage.isRetired()) {
+      throw closedError();
+    }
+  }
+
+  private static IllegalStateException closedError() {
+    return new IllegalStateException("The pool is closed. Close it after its last allocation.");
+  }
+
+  @Override
+  @Nullable String description() {
+    return listed ? "memory pool" : null;
+  }
+
+  @Override
+  void destroy() {
+    if (driverPool != null) {
+      driverPool.queue().drain();
+      driverPool.queue().close();
+      LongCalls.run(() -> driverPool.pools().destroyPool(context.handle, driverPool.handle()));
+    }
+  }
+}
