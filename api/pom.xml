@@ -10,6 +10,13 @@
   <artifactId>warpjar-api</artifactId>
   <description>Devices, memory, launches and the backend SPI.</description>
 
+  <properties>
+    <!-- The tests read Warpjar's log and their thread's allocations. -->
+    <test.modules>--add-modules=java.logging,jdk.management,jdk.jfr</test.modules>
+    <test.reads>--add-reads=dev.warpjar=java.logging,java.management,jdk.management</test.reads>
+    <test.jvm.options>${test.modules} ${test.reads} -XX:TieredStopAtLevel=1 -Xshare:off "-javaagent:${org.mockito:mockito-core:jar}"</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.warpjar</groupId>
@@ -31,4 +38,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-libraries</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>locate-mockito</id>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>${test.modules}</arg>
+                <arg>${test.reads}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
