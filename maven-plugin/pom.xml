@@ -37,6 +37,10 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Named first, so that it runs before the descriptor in their shared phase. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-plugin-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
