@@ -1,0 +1,45 @@
+package dev.warpjar.backend.fake.driver;
+
+import dev.warpjar.backend.fake.machine.Machine;
+import dev.warpjar.backend.fake.machine.Progress;
+import dev.warpjar.backend.fake.race.Ticket;
+import java.util.function.BiConsumer;
+
+/** Something that a stream does. It keeps no state of a run, so it may be queued many times. */
+interface Command {
+  /** Names the command in findings, as in "kernel saxpy" or "a fill". */
+  String description();
+
+  /** Begins one run, once all that comes before it in its stream has ended. */
+  Execution start(Machine machine, Ticket ticket);
+
+  /** One run of a command. Only one thread at a time runs any of a backend's. */
+  interface Execution {
+    /**
+     * Works until about a time of {@link System#nanoTime}. A {@code Fault} or a fatal {@code
+     * DriverException} stops the device.
+     */
+    Progress advance(long deadline);
+
+    /** Gives back what the run holds. It is called once, however the run ends. */
+    default void close() {}
+  }
+
+  /** Returns a command that ends within its first turn. */
+  static Command of(String description, BiConsumer<Machine, Ticket> action) {
+    return new Command() {
+      @Override
+      public String description() {
+        return description;
+      }
+
+      @Override
+      public Execution start(Machine machine, Ticket ticket) {
+        return _ -> {
+          action.accept(machine, ticket);
+          return Progress.DONE;
+        };
+      }
+    };
+  }
+}

@@ -1,0 +1,120 @@
+package dev.warpjar.backend.fake.driver;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.warpjar.backend.fake.machine.Fault;
+import dev.warpjar.backend.fake.machine.Machine;
+import dev.warpjar.backend.fake.machine.Messages;
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Allocation.PieceVisitor;
+import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.fake.Finding.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The commands that copy and fill. Each looks its addresses up when it runs. */
+final class Copies {
+  private Copies() {}
+
+  static Command toDevice(long address, MemorySegment source) {
+    return Command.of(
+        "a copy to the device",
+        (machine, ticket) ->
+            visit(
+                machine,
+                ticket,
+                address,
+                source.byteSize(),
+                true,
+                (page, offset, length, before) -> {
+                  MemorySegment.copy(source, JAVA_BYTE, before, page.bytes, offset, length);
+                  page.defined.setRange(offset, length, true);
+                }));
+  }
+
+  static Command toHost(long address, MemorySegment destination) {
+    return Command.of(
+        "a copy to the host",
+        (machine, ticket) ->
+            visit(
+                machine,
+                ticket,
+                address,
+                destination.byteSize(),
+                false,
+                (page, offset, length, before) ->
+                    MemorySegment.copy(
+                        page.bytes, offset, destination, JAVA_BYTE, before, length)));
+  }
+
+  static Command onDevice(long destination, long source, long bytes) {
+    return Command.of(
+        "a copy on the device",
+        (machine, ticket) ->
+            visit(
+                machine,
+                ticket,
+                source,
+                bytes,
+                false,
+                (from, start, count, copied) ->
+                    visit(
+                        machine,
+                        ticket,
+                        destination + copied,
+                        count,
+                        true,
+                        (to, offset, length, before) -> {
+                          int at = start + (int) before;
+                          System.arraycopy(from.bytes, at, to.bytes, offset, length);
+                          to.defined.copyRange(offset, from.defined, at, length);
+                        })));
+  }
+
+  static Command fill(long address, long bits, int elementBytes, long count) {
+    return Command.of(
+        "a fill",
+        (machine, ticket) ->
+            visit(
+                machine,
+                ticket,
+                address,
+                count * elementBytes,
+                true,
+                (page, offset, length, before) -> {
+                  int filled = Math.min(elementBytes, length);
+                  for (int i = 0; i < filled; i++) {
+                    page.bytes[offset + i] = (byte) (bits >>> ((before + i) % elementBytes * 8));
+                  }
+                  for (; filled < length; filled *= 2) {
+                    int more = Math.min(filled, length - filled);
+                    System.arraycopy(page.bytes, offset, page.bytes, offset + filled, more);
+                  }
+                  page.defined.setRange(offset, length, true);
+                }));
+  }
+
+  private static void visit(
+      Machine machine,
+      Ticket ticket,
+      long address,
+      long bytes,
+      boolean writes,
+      PieceVisitor visitor) {
+    Allocation array = machine.addresses().near(address);
+    if (array == null || !array.holds(address, bytes)) {
+      boolean freed = array != null && array.isFreed();
+      throw new Fault(
+          freed ? Kind.USE_AFTER_FREE : Kind.OUT_OF_BOUNDS,
+          ticket.description,
+          "%s in %s: it %s %d bytes at %s. Keep to the bytes of a live array."
+              .formatted(
+                  freed ? "Use after free" : "Access out of bounds",
+                  ticket.description,
+                  writes ? "writes" : "reads",
+                  bytes,
+                  Messages.global(machine, List.of(), address)));
+    }
+    array.forEachPiece(address, bytes, visitor);
+  }
+}

@@ -1,0 +1,370 @@
+package dev.warpjar.backend.fake.driver;
+
+import dev.warpjar.backend.fake.machine.Findings;
+import dev.warpjar.backend.fake.machine.Machine;
+import dev.warpjar.backend.fake.machine.Settings;
+import dev.warpjar.backend.fake.memory.AddressSpace;
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.DeviceHeap;
+import dev.warpjar.backend.fake.memory.HeapBudget;
+import dev.warpjar.fake.DeviceProfile;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.model.FunctionAttribute;
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.DeviceAttribute;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.KernelLaunch;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The driver of one backend's simulated devices. A context is its device's ordinal plus one. */
+public final class FakeDriver implements Driver, CooperativeLauncher {
+  private static final int PINNED_ALIGNMENT = 4096;
+
+  final Handles handles = new Handles();
+  final AddressSpace addresses = new AddressSpace();
+  final Scheduler scheduler;
+  final Launches launches;
+  final InjectedFaults faults;
+
+  private final List<FakeDevice> devices = new ArrayList<>();
+  private final Map<Long, Arena> pinnedArenas = new ConcurrentHashMap<>();
+  private final CudaVersion version;
+
+  public FakeDriver(
+      List<DeviceProfile> profiles,
+      CudaVersion version,
+      Settings settings,
+      InjectedFaults faults,
+      Findings findings) {
+    this.version = version;
+    this.faults = faults;
+    var shuffle =
+        settings.seed().isPresent() ? new SplittableRandom(settings.seed().getAsLong()) : null;
+    scheduler = new Scheduler(shuffle);
+    launches = new Launches(faults);
+    // Idle helpers end by themselves, so a backend needs no closing.
+    Executor helpers =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Thread.ofPlatform().daemon().name("warpjar-fake-", 1).factory());
+    for (DeviceProfile profile : profiles) {
+      DeviceHeap heap = new DeviceHeap(addresses);
+      devices.add(
+          new FakeDevice(
+              new Machine(profile, settings, addresses, heap, findings, helpers, shuffle)));
+    }
+  }
+
+  private FakeDevice device(long ordinal) {
+    if (ordinal < 0 || ordinal >= devices.size()) {
+      throw new DriverException(DriverCodes.INVALID_DEVICE, "cuDeviceGet", "");
+    }
+    return devices.get((int) ordinal);
+  }
+
+  /** Returns a context's device, or throws its fault. */
+  FakeDevice usable(long context, String call) {
+    FakeDevice device = device(context - 1);
+    device.check(call);
+    return device;
+  }
+
+  <T> T find(long context, long handle, Class<T> type, String call) {
+    usable(context, call);
+    return handles.get(handle, type, call);
+  }
+
+  void enqueue(long context, long stream, String call, Command command) {
+    scheduler.enqueue(find(context, stream, FakeStream.class, call), command);
+  }
+
+  @Override
+  public CudaVersion version() {
+    return version;
+  }
+
+  @Override
+  public boolean acceptsCubins() {
+    return false;
+  }
+
+  @Override
+  public int deviceCount() {
+    return devices.size();
+  }
+
+  @Override
+  public String deviceName(int ordinal) {
+    return device(ordinal).machine.profile().name();
+  }
+
+  @Override
+  public UUID deviceUuid(int ordinal) {
+    return device(ordinal).uuid;
+  }
+
+  @Override
+  public long deviceMemoryBytes(int ordinal) {
+    return device(ordinal).machine.profile().memoryBytes();
+  }
+
+  @Override
+  public int deviceAttribute(int ordinal, DeviceAttribute attribute) {
+    return device(ordinal).machine.profile().attribute(attribute);
+  }
+
+  @Override
+  public long retainContext(int ordinal) {
+    device(ordinal);
+    return ordinal + 1L;
+  }
+
+  @Override
+  public void releaseContext(int ordinal) {
+    device(ordinal);
+  }
+
+  @Override
+  public long allocate(long context, long bytes) {
+    FakeDevice device = usable(context, "cuMemAlloc");
+    if (bytes <= 0) {
+      throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemAlloc", "");
+    }
+    if (faults.allocations.failsNext()) {
+      throw new DriverException(
+          DriverCodes.OUT_OF_MEMORY, "cuMemAlloc", "failAllocation asked for it");
+    }
+    return device.allocate(bytes, Allocation.Origin.HOST, "", "cuMemAlloc").address;
+  }
+
+  @Override
+  public void free(long context, long address) {
+    Allocation array = addresses.near(address);
+    if (array == null || array.address != address || !device(context - 1).free(array)) {
+      throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemFree", "");
+    }
+  }
+
+  @Override
+  public long freeMemoryBytes(long context) {
+    return usable(context, "cuMemGetInfo").freeBytes();
+  }
+
+  @Override
+  @SuppressWarnings("MustBeClosedChecker") // freePinned closes it.
+  public MemorySegment allocatePinned(long context, long bytes) {
+    usable(context, "cuMemHostAlloc");
+    Arena arena = Arena.ofShared();
+    try {
+      // The system might grant more than it has, and then kill the JVM for using it.
+      addresses.budget.take(bytes);
+      MemorySegment pinned = arena.allocate(bytes, PINNED_ALIGNMENT);
+      pinnedArenas.put(pinned.address(), arena);
+      return pinned;
+    } catch (HeapBudget.Exhausted e) {
+      arena.close();
+      throw new DriverException(DriverCodes.OUT_OF_MEMORY, "cuMemHostAlloc", "raise -Xmx");
+    }
+  }
+
+  @Override
+  public void freePinned(long context, MemorySegment pinned) {
+    Arena arena = pinnedArenas.remove(pinned.address());
+    if (arena == null) {
+      throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemFreeHost", "");
+    }
+    arena.close();
+    addresses.budget.give(pinned.byteSize());
+  }
+
+  @Override
+  public void copyToDevice(
+      long context, long stream, long address, MemorySegment pinned, long offset, long bytes) {
+    enqueue(
+        context,
+        stream,
+        "cuMemcpyHtoDAsync",
+        Copies.toDevice(address, pinned.asSlice(offset, bytes)));
+  }
+
+  @Override
+  public void copyToHost(
+      long context, long stream, long address, MemorySegment pinned, long offset, long bytes) {
+    enqueue(
+        context,
+        stream,
+        "cuMemcpyDtoHAsync",
+        Copies.toHost(address, pinned.asSlice(offset, bytes)));
+  }
+
+  @Override
+  public void copyOnDevice(long context, long stream, long destination, long source, long bytes) {
+    enqueue(context, stream, "cuMemcpyDtoDAsync", Copies.onDevice(destination, source, bytes));
+  }
+
+  @Override
+  public void fill(
+      long context, long stream, long address, long bits, int elementBytes, long count) {
+    enqueue(context, stream, "cuMemsetAsync", Copies.fill(address, bits, elementBytes, count));
+  }
+
+  @Override
+  public long loadModule(long context, byte[] image) {
+    FakeDevice device = usable(context, FakeModule.LOAD);
+    if (faults.modules.failsNext()) {
+      throw new DriverException(
+          DriverCodes.INVALID_PTX, FakeModule.LOAD, "refuseModule asked for it");
+    }
+    return handles.add(FakeModule.load(device, image, version));
+  }
+
+  @Override
+  public void unloadModule(long context, long module) {
+    FakeModule unloaded = handles.remove(module, FakeModule.class, "cuModuleUnload");
+    unloaded
+        .kernels
+        .values()
+        .forEach(kernel -> handles.remove(kernel, FakeKernel.class, "cuModuleUnload"));
+    unloaded.unload();
+  }
+
+  @Override
+  public long function(long context, long module, String name) {
+    String call = "cuModuleGetFunction";
+    FakeModule owner = find(context, module, FakeModule.class, call);
+    var routine = owner.image.kernel(name).orElseThrow(() -> notFound(call));
+    return owner.kernels.computeIfAbsent(name, _ -> handles.add(new FakeKernel(owner, routine)));
+  }
+
+  @Override
+  public Variable variable(long context, long module, String name) {
+    String call = "cuModuleGetGlobal";
+    Allocation place =
+        find(context, module, FakeModule.class, call)
+            .image
+            .variable(name)
+            .orElseThrow(() -> notFound(call));
+    return new Variable(place.address, place.size);
+  }
+
+  private static DriverException notFound(String call) {
+    return new DriverException(DriverCodes.NOT_FOUND, call, "");
+  }
+
+  @Override
+  public int functionAttribute(long context, long function, FunctionAttribute attribute) {
+    return find(context, function, FakeKernel.class, "cuFuncGetAttribute").attribute(attribute);
+  }
+
+  @Override
+  public void setFunctionAttribute(
+      long context, long function, FunctionAttribute attribute, int value) {
+    find(context, function, FakeKernel.class, "cuFuncSetAttribute").setAttribute(attribute, value);
+  }
+
+  @Override
+  public int residentBlocks(long context, long function, int blockThreads, int sharedBytes) {
+    String call = "cuOccupancyMaxActiveBlocksPerMultiprocessor";
+    if (blockThreads <= 0 || sharedBytes < 0) {
+      throw new DriverException(DriverCodes.INVALID_VALUE, call, "");
+    }
+    return find(context, function, FakeKernel.class, call)
+        .residentBlocks(blockThreads, sharedBytes);
+  }
+
+  @Override
+  public void launch(long context, long stream, long function, KernelLaunch launch) {
+    FakeKernel kernel = find(context, function, FakeKernel.class, "cuLaunchKernel");
+    enqueue(context, stream, "cuLaunchKernel", launches.prepare(kernel, launch, false));
+  }
+
+  @Override
+  public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
+    FakeKernel kernel = find(context, function, FakeKernel.class, "cuLaunchCooperativeKernel");
+    enqueue(context, stream, "cuLaunchCooperativeKernel", launches.prepare(kernel, launch, true));
+  }
+
+  @Override
+  public long createStream(long context) {
+    return handles.add(scheduler.newStream(usable(context, "cuStreamCreate")));
+  }
+
+  @Override
+  public void destroyStream(long context, long stream) {
+    handles.remove(stream, FakeStream.class, "cuStreamDestroy");
+  }
+
+  @Override
+  public boolean isStreamDone(long context, long stream) {
+    FakeStream queue = find(context, stream, FakeStream.class, "cuStreamQuery");
+    boolean done = scheduler.poll(queue, () -> queue.backlog() == 0);
+    queue.device.check("cuStreamQuery");
+    if (done) {
+      scheduler.observe(queue.work());
+    }
+    return done;
+  }
+
+  @Override
+  public long createEvent(long context, boolean timed) {
+    usable(context, "cuEventCreate");
+    return handles.add(new FakeEvent(timed));
+  }
+
+  @Override
+  public void destroyEvent(long context, long event) {
+    handles.remove(event, FakeEvent.class, "cuEventDestroy");
+  }
+
+  @Override
+  public void recordEvent(long context, long stream, long event) {
+    FakeStream queue = find(context, stream, FakeStream.class, "cuEventRecord");
+    scheduler.enqueue(queue, handles.get(event, FakeEvent.class, "cuEventRecord").recordOn(queue));
+  }
+
+  @Override
+  public void waitForEvent(long context, long stream, long event) {
+    FakeEvent.Mark mark = find(context, event, FakeEvent.class, "cuStreamWaitEvent").mark();
+    if (mark != null) {
+      enqueue(context, stream, "cuStreamWaitEvent", mark);
+    }
+  }
+
+  @Override
+  public boolean isEventDone(long context, long event) {
+    FakeEvent.Mark mark = find(context, event, FakeEvent.class, "cuEventQuery").mark();
+    if (mark == null) {
+      return true;
+    }
+    boolean done = scheduler.poll(mark.stream, mark::isPassed);
+    mark.stream.device.check("cuEventQuery");
+    if (done) {
+      scheduler.observe(mark.work());
+    }
+    return done;
+  }
+
+  @Override
+  public float elapsedMillis(long context, long start, long end) {
+    String call = "cuEventElapsedTime";
+    return find(context, end, FakeEvent.class, call)
+        .millisSince(handles.get(start, FakeEvent.class, call));
+  }
+}

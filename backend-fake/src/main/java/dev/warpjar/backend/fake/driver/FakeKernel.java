@@ -1,0 +1,159 @@
+package dev.warpjar.backend.fake.driver;
+
+import dev.warpjar.backend.fake.instruction.InstructionSet;
+import dev.warpjar.backend.fake.link.Linker;
+import dev.warpjar.backend.fake.machine.Program;
+import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.program.InvalidPtx;
+import dev.warpjar.backend.fake.program.Routine;
+import dev.warpjar.fake.DeviceProfile;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.model.FunctionAttribute;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.spi.DeviceAttribute;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A linked kernel, with the attributes and the occupancy that its PTX suggests. */
+final class FakeKernel {
+  // What ptxas needs beyond the live values, and the least that it gives a kernel.
+  private static final int SPARE_REGISTERS = 8;
+  private static final int MAX_REGISTERS = 255;
+  private static final int REGISTER_UNIT = 8;
+  private static final int SHARED_UNIT = 128;
+
+  final FakeModule module;
+  final Routine routine;
+  final Program program;
+  final DeviceProfile profile;
+
+  private final Map<FunctionAttribute, Integer> changed = new ConcurrentHashMap<>();
+
+  FakeKernel(FakeModule module, Routine routine) {
+    this.module = module;
+    this.routine = routine;
+    profile = module.device.machine.profile();
+    try {
+      program = Linker.link(module.image, routine, profile.capability(), InstructionSet::decode);
+      int limit = profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK);
+      if (program.shared().staticBytes() > limit) {
+        throw new InvalidPtx(
+            routine.function.line(),
+            "%s declares more than %d bytes of shared memory: use dynamic shared memory"
+                .formatted(routine.function.name(), limit));
+      }
+    } catch (InvalidPtx e) {
+      throw new DriverException(
+          DriverCodes.INVALID_PTX, "cuModuleGetFunction", String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Returns the numbers after a directive such as {@code maxntid}, or none. */
+  List<Long> directive(String name) {
+    return routine.function.directives().getOrDefault(name, List.of());
+  }
+
+  int attribute(FunctionAttribute attribute) {
+    Integer set = changed.get(attribute);
+    return set != null ? set : derive(attribute);
+  }
+
+  private int derive(FunctionAttribute attribute) {
+    List<Long> cluster = directive("reqnctapercluster");
+    return switch (attribute) {
+      case MAX_THREADS_PER_BLOCK -> maxThreads();
+      case SHARED_SIZE_BYTES -> staticSharedBytes();
+      case CONST_SIZE_BYTES -> (int) module.constantBytes();
+      case LOCAL_SIZE_BYTES -> program.localBytes();
+      case NUM_REGISTERS -> registers();
+      case PTX_VERSION -> encode(module.image.ptx.target().capability());
+      case BINARY_VERSION -> encode(profile.capability());
+      case MAX_DYNAMIC_SHARED_SIZE_BYTES ->
+          profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK) - staticSharedBytes();
+      case PREFERRED_SHARED_MEMORY_CARVEOUT -> -1;
+      case CLUSTER_SIZE_MUST_BE_SET ->
+          routine.function.directives().containsKey("explicitcluster") ? 1 : 0;
+      case REQUIRED_CLUSTER_WIDTH -> extent(cluster, 0);
+      case REQUIRED_CLUSTER_HEIGHT -> extent(cluster, 1);
+      case REQUIRED_CLUSTER_DEPTH -> extent(cluster, 2);
+      default -> 0;
+    };
+  }
+
+  /** Returns one axis of a directive's box, or 0 without the directive. */
+  static int extent(List<Long> box, int axis) {
+    return box.isEmpty() ? 0 : axis < box.size() ? box.get(axis).intValue() : 1;
+  }
+
+  void setAttribute(FunctionAttribute attribute, int value) {
+    int least = attribute == FunctionAttribute.PREFERRED_SHARED_MEMORY_CARVEOUT ? -1 : 0;
+    int most =
+        switch (attribute) {
+          case MAX_DYNAMIC_SHARED_SIZE_BYTES ->
+              profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+                  - staticSharedBytes();
+          case PREFERRED_SHARED_MEMORY_CARVEOUT -> 100;
+          case CLUSTER_SCHEDULING_POLICY_PREFERENCE -> 2;
+          default -> Integer.MAX_VALUE;
+        };
+    if (!attribute.isSettable() || value < least || value > most) {
+      throw new DriverException(DriverCodes.INVALID_VALUE, "cuFuncSetAttribute", "");
+    }
+    changed.put(attribute, value);
+  }
+
+  private static int encode(ComputeCapability capability) {
+    return capability.major() * 10 + capability.minor();
+  }
+
+  private int staticSharedBytes() {
+    return (int) program.shared().staticBytes();
+  }
+
+  private int maxThreads() {
+    int limit = profile.attribute(DeviceAttribute.MAX_THREADS_PER_BLOCK);
+    List<Long> bounds =
+        directive("reqntid").isEmpty() ? directive("maxntid") : directive("reqntid");
+    return bounds.isEmpty()
+        ? limit
+        : bounds.stream().reduce(1L, (a, b) -> (long) Math.clamp(a * b, 1, limit)).intValue();
+  }
+
+  /** Estimates the registers, but never so high that the estimate would refuse a launch. */
+  private int registers() {
+    long blocks = Math.max(1, extent(directive("minnctapersm"), 0));
+    long threads = blocks * Math.ceilDiv(maxThreads(), Warp.COUNT) * Warp.COUNT;
+    long fitting =
+        profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK) / threads & -REGISTER_UNIT;
+    int asked = directive("maxnreg").isEmpty() ? MAX_REGISTERS : extent(directive("maxnreg"), 0);
+    long estimate = Math.min(program.registerWords() + SPARE_REGISTERS, Math.min(fitting, asked));
+    return Math.clamp(estimate, 1, MAX_REGISTERS);
+  }
+
+  /** Counts the blocks that fit on one multiprocessor. */
+  int residentBlocks(int blockThreads, int dynamicSharedBytes) {
+    if (blockThreads > maxThreads()
+        || dynamicSharedBytes > attribute(FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES)) {
+      return 0;
+    }
+    int threads = roundUp(blockThreads, Warp.COUNT);
+    int systemBytes = profile.capability().major() >= 8 ? 1024 : 0;
+    int sharedBytes = roundUp(staticSharedBytes() + dynamicSharedBytes + systemBytes, SHARED_UNIT);
+    int blocks = profile.attribute(DeviceAttribute.MAX_BLOCKS_PER_MULTIPROCESSOR);
+    blocks = Math.min(blocks, share(DeviceAttribute.MAX_THREADS_PER_MULTIPROCESSOR, threads));
+    blocks =
+        Math.min(blocks, share(DeviceAttribute.MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, sharedBytes));
+    int registers = roundUp(registers(), REGISTER_UNIT) * threads;
+    return Math.min(blocks, share(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR, registers));
+  }
+
+  private int share(DeviceAttribute supply, int perBlock) {
+    return profile.attribute(supply) / Math.max(1, perBlock);
+  }
+
+  private static int roundUp(int value, int unit) {
+    return Math.ceilDiv(value, unit) * unit;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.warpjar.backend.fake.driver;
+
+import dev.warpjar.backend.fake.machine.Progress;
+import dev.warpjar.backend.fake.race.Clock;
+import dev.warpjar.backend.fake.race.Ticket;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A queue of commands. Any thread may add to it, and the {@link Scheduler}'s runner takes. */
+final class FakeStream {
+  final FakeDevice device;
+
+  private final int number;
+  private final Queue<Queued> queue = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private volatile Ticket last;
+  private int position;
+  private Command.@Nullable Execution running;
+
+  /** A command, and the work that the host had seen end when it queued it. */
+  private record Queued(Command command, Clock seenByHost) {}
+
+  FakeStream(FakeDevice device, int number) {
+    this.device = device;
+    this.number = number;
+    last = new Ticket("nothing", number, 0, Clock.ZERO);
+  }
+
+  void add(Command command, Clock seenByHost) {
+    unfinished.incrementAndGet();
+    queue.add(new Queued(command, seenByHost));
+  }
+
+  int backlog() {
+    return unfinished.get();
+  }
+
+  /** Returns all the work that this stream has started, and all that it has waited for. */
+  Clock work() {
+    return last.inclusive();
+  }
+
+  /** Gives the first command a turn. */
+  Progress step(long deadline) {
+    Queued first = queue.peek();
+    if (first == null) {
+      return Progress.WAITING;
+    }
+    Progress progress = Progress.DONE;
+    try {
+      if (!device.isFaulted()) {
+        progress = execution(first).advance(deadline);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      device.fail(last.description, e);
+    }
+    if (progress == Progress.DONE) {
+      if (running != null) {
+        running.close();
+        running = null;
+      }
+      queue.remove();
+      unfinished.decrementAndGet();
+    }
+    return progress;
+  }
+
+  private Command.Execution execution(Queued first) {
+    if (running == null) {
+      Clock known = last.known().join(first.seenByHost);
+      last = new Ticket(first.command.description(), number, ++position, known);
+      running = first.command.start(device.machine, last);
+    }
+    return running;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.warpjar.backend.fake.instruction;
+
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.link.InstructionDecoding;
+import dev.warpjar.backend.fake.machine.Access;
+import dev.warpjar.backend.fake.machine.Ordering;
+import dev.warpjar.backend.fake.machine.Transfer;
+import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.memory.Page;
+
+/** {@code ld} and {@code ldu}. */
+final class Load implements Operation, Transfer {
+  private final Access access;
+  private final int[] destinations;
+  private final int elementBytes;
+  private final long keptBits;
+
+  private Load(Access access, int[] destinations, Elements elements) {
+    this.access = access;
+    this.destinations = destinations;
+    elementBytes = elements.bytes();
+    keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes);
+  }
+
+  static Operation decode(InstructionDecoding instruction) {
+    Ordering ordering = Orderings.take(instruction, false);
+    if (instruction.takeAny("ca", "cg", "cs", "lu", "cv").equals("cv") && !ordering.isStrong()) {
+      ordering = new Ordering(Ordering.Scope.DEVICE, false, false);
+    }
+    instruction.take("nc");
+    Access access = instruction.access(1, instruction.takeSpace(), ordering);
+    Elements elements = Elements.take(instruction);
+    return new Load(access, elements.matching(instruction.destinations(0)), elements);
+  }
+
+  @Override
+  public void execute(Lanes lanes, int mask) {
+    int bytes = elementBytes * destinations.length;
+    ((Warp) lanes).memory.access(access, Access.Mode.READ, bytes, mask, this);
+  }
+
+  @Override
+  public int move(Warp warp, Page page, int[] offsets, int lanes) {
+    for (int element = 0; element < destinations.length; element++) {
+      long[] values = warp.register(destinations[element]);
+      int at = element * elementBytes;
+      if (lanes == Warp.ALL && elementBytes == Integer.BYTES) {
+        byte[] bytes = page.bytes;
+        for (int lane = 0; lane < Warp.COUNT; lane++) {
+          values[lane] = Page.getInt(bytes, offsets[lane] + at) & keptBits;
+        }
+        continue;
+      }
+      for (int rest = lanes; rest != 0; rest &= rest - 1) {
+        int lane = Integer.numberOfTrailingZeros(rest);
+        values[lane] = page.get(offsets[lane] + at, elementBytes) & keptBits;
+      }
+    }
+    return 0;
+  }
+}

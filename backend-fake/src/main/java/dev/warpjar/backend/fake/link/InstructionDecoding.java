@@ -1,0 +1,285 @@
+package dev.warpjar.backend.fake.link;
+
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.decode.MemoryOperand;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.backend.fake.machine.Access;
+import dev.warpjar.backend.fake.machine.Callee;
+import dev.warpjar.backend.fake.machine.Callee.Place;
+import dev.warpjar.backend.fake.machine.Collective;
+import dev.warpjar.backend.fake.machine.Ordering;
+import dev.warpjar.backend.fake.machine.Program;
+import dev.warpjar.backend.fake.machine.Step;
+import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.program.Line;
+import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.syntax.Operand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One line on its way to a {@link Step}, with what instructions beyond arithmetic need to know. */
+public final class InstructionDecoding implements Decoding {
+  private final Linker linker;
+  private final Unit unit;
+  private final Line line;
+  private final int position;
+  private final OperandSlots slots;
+  private final List<String> modifiers;
+  private boolean converges;
+
+  InstructionDecoding(Linker linker, Unit unit, Line line, int position) {
+    this.linker = linker;
+    this.unit = unit;
+    this.line = line;
+    this.position = position;
+    slots = new OperandSlots(linker, unit, line.scope());
+    modifiers = new ArrayList<>(line.instruction().modifiers());
+  }
+
+  @Override
+  public String opcode() {
+    return line.instruction().opcode();
+  }
+
+  @Override
+  public List<String> modifiers() {
+    return List.copyOf(modifiers);
+  }
+
+  @Override
+  public boolean take(String modifier) {
+    return modifiers.remove(modifier);
+  }
+
+  /** Takes the modifiers that start with a prefix, such as hints about caches. */
+  public void takePrefixed(String prefix) {
+    modifiers.removeIf(modifier -> modifier.startsWith(prefix));
+  }
+
+  @Override
+  public ComputeCapability device() {
+    return linker.device;
+  }
+
+  @Override
+  public int operandCount() {
+    return line.instruction().operands().size();
+  }
+
+  @Override
+  public Operand operand(int index) {
+    if (index >= operandCount()) {
+      throw new UnsupportedInstruction("it has too few operands");
+    }
+    return line.instruction().operands().get(index);
+  }
+
+  /** Returns an operand that must be an integer in the text. */
+  public long integer(int index) {
+    if (operand(index) instanceof Operand.Int(long value, _)) {
+      return value;
+    }
+    throw new UnsupportedInstruction("its operand " + (index + 1) + " is no constant");
+  }
+
+  public boolean isPredicate(int index) {
+    return operand(index) instanceof Operand.Not
+        || (symbol(operand(index)) instanceof Symbol.Register register
+            && register.partBytes() == 0);
+  }
+
+  /** Returns a slot that holds one value in every lane. */
+  public int constant(long value) {
+    return linker.slots.constant(value);
+  }
+
+  @Override
+  public int source(Operand operand, String type) {
+    return slots.source(operand, type);
+  }
+
+  @Override
+  public int[] sources(int index, String type) {
+    return slots.sources(operand(index), type);
+  }
+
+  @Override
+  public int destination(int index) {
+    return slots.destination(operand(index));
+  }
+
+  @Override
+  public int[] destinations(int index) {
+    return slots.destinations(operand(index));
+  }
+
+  @Override
+  public int carry() {
+    return Program.CARRY;
+  }
+
+  @Override
+  public void converge() {
+    converges = true;
+  }
+
+  /** Takes the first modifier that names a state space. Without one, addresses are generic. */
+  public Space takeSpace() {
+    String space =
+        takeAny(
+            "global",
+            "shared",
+            "shared::cta",
+            "shared::cluster",
+            "local",
+            "const",
+            "param",
+            "param::entry",
+            "param::func");
+    return switch (space.replaceFirst("::.*", "")) {
+      case "global" -> Space.GLOBAL;
+      case "shared" -> Space.SHARED;
+      case "local" -> Space.LOCAL;
+      case "const" -> Space.CONST;
+      case "param" -> Space.PARAM;
+      default -> Space.GENERIC;
+    };
+  }
+
+  public Access access(int index, Space space, Ordering ordering) {
+    Operand address = operand(index);
+    if (address instanceof Operand.Address(List<Operand> parts) && parts.size() == 1) {
+      address = parts.getFirst();
+    } else if (!(address instanceof Operand.Element)) {
+      throw new UnsupportedInstruction("its operand " + (index + 1) + " is no address");
+    }
+    return slots.locate(address, space, ordering);
+  }
+
+  @Override
+  public MemoryOperand memory(int index) {
+    Access access = access(index, takeSpace(), Ordering.WEAK);
+    return new MemoryOperand() {
+      @Override
+      public long load(Lanes lanes, int lane, long offset, int bytes) {
+        return ((Warp) lanes).memory.load(access.plus(offset), lane, bytes);
+      }
+
+      @Override
+      public void store(Lanes lanes, int lane, long offset, int bytes, long value) {
+        ((Warp) lanes).memory.store(access.plus(offset), lane, bytes, value);
+      }
+
+      @Override
+      public void requireAligned(Lanes lanes, int lane, long offset, int bytes) {
+        ((Warp) lanes).memory.requireAligned(access.plus(offset), lane, bytes);
+      }
+    };
+  }
+
+  /** Returns a branch to each label that the instruction names, alone or in a list. */
+  public List<Operation> branches() {
+    if (line.targets().isEmpty()) {
+      throw new UnsupportedInstruction("it names no label");
+    }
+    return line.targets().stream()
+        .map(target -> branch(position, unit.positionOf(target)))
+        .toList();
+  }
+
+  static Operation branch(int from, int to) {
+    return to <= from
+        ? (lanes, mask) -> ((Warp) lanes).loop(mask, to)
+        : (lanes, mask) -> ((Warp) lanes).jump(mask, to);
+  }
+
+  /** Returns the function that holds this instruction. */
+  public Callee function() {
+    return callee(unit.routine.function.name()).orElseThrow();
+  }
+
+  public boolean isInKernel() {
+    return unit.routine.function.isKernel();
+  }
+
+  /** Returns the name of the function that an operand names, if it names one. */
+  public Optional<String> functionNamed(Operand operand) {
+    return symbol(operand) instanceof Symbol.Function(String name)
+        ? Optional.of(name)
+        : Optional.empty();
+  }
+
+  /** Returns a function of the module. One that the system supplies is not among them. */
+  public Optional<Callee> callee(String name) {
+    return Optional.ofNullable(linker.callees.get(name));
+  }
+
+  /** Returns, by address, the functions that an indirect call may reach. */
+  public Map<Long, Callee> addressedCallees() {
+    Map<Long, Callee> byAddress = new HashMap<>();
+    for (String name : linker.module.addressed) {
+      callee(name)
+          .filter(_ -> linker.module.kernel(name).isEmpty())
+          .ifPresent(callee -> byAddress.put(linker.module.addressOf(name), callee));
+    }
+    return byAddress;
+  }
+
+  /** Returns where an argument or a result of a call is kept. */
+  public Place place(Operand operand, boolean isResult) {
+    if (symbol(operand) instanceof Symbol.Memory memory && unit.isInFrame(memory)) {
+      return unit.placeOf(memory);
+    }
+    return new Place(true, isResult ? slots.destination(operand) : source(operand, "b64"), 8);
+  }
+
+  private @Nullable Symbol symbol(Operand operand) {
+    return operand instanceof Operand.Name(String name, _) ? line.scope().find(name) : null;
+  }
+
+  /** Completes the step, unless a modifier is left that nobody understood. */
+  Step finish(Operation operation) {
+    if (!modifiers.isEmpty()) {
+      throw new UnsupportedInstruction(
+          "the fake device does not know ." + modifiers.getFirst() + " there");
+    }
+    Operation whole = operation;
+    for (Operation prelude : slots.preludes.reversed()) {
+      Operation rest = whole;
+      whole =
+          (lanes, mask) -> {
+            prelude.execute(lanes, mask);
+            rest.execute(lanes, mask);
+          };
+    }
+    return guarded(converges ? converged(whole) : whole);
+  }
+
+  private Operation converged(Operation operation) {
+    var wholeWarp =
+        new Collective(
+            "step " + position,
+            constant(Warp.ALL),
+            constant(0),
+            (warp, lanes, _, _) -> operation.execute(warp, lanes));
+    return (lanes, mask) -> ((Warp) lanes).rendezvous.arrive(wholeWarp, mask);
+  }
+
+  Step guarded(Operation operation) {
+    Operand guard = line.instruction().guard().orElse(null);
+    Operand predicate = guard instanceof Operand.Not(Operand.Name name) ? name : guard;
+    if (predicate == null || !(symbol(predicate) instanceof Symbol.Register register)) {
+      return Step.of(operation, line);
+    }
+    return new Step(
+        operation, unit.slotOf(register, 0), guard instanceof Operand.Not ? -1 : 0, line);
+  }
+}

@@ -1,0 +1,174 @@
+package dev.warpjar.backend.fake.link;
+
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.backend.fake.machine.Callee;
+import dev.warpjar.backend.fake.machine.Program;
+import dev.warpjar.backend.fake.machine.SharedLayout;
+import dev.warpjar.backend.fake.machine.Step;
+import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.program.Arrangement;
+import dev.warpjar.backend.fake.program.Line;
+import dev.warpjar.backend.fake.program.Postorder;
+import dev.warpjar.backend.fake.program.Routine;
+import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.syntax.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Links one kernel. Callees come before their callers, so that a warp, which runs its hindmost
+ * lanes first, finishes a call before the lanes that skipped it go on.
+ */
+public final class Linker {
+  private static final int MAX_SHARED_VARIABLE_BYTES = 1 << 19;
+
+  final ModuleImage module;
+  final ComputeCapability device;
+  final SharedLayout shared = new SharedLayout();
+  final SlotTable slots;
+  final Map<String, Callee> callees = new HashMap<>();
+
+  /** The addresses of shared variables, and the offsets of the kernel's parameters. */
+  final Map<Symbol.Memory, Long> addresses = new HashMap<>();
+
+  private final Map<Routine, Unit> units = new LinkedHashMap<>();
+  private final Routine kernel;
+
+  private Linker(ModuleImage module, Routine kernel, ComputeCapability device) {
+    this.module = module;
+    this.kernel = kernel;
+    this.device = device;
+    int position = 0;
+    for (Routine routine : Postorder.of(kernel, this::calleesOf)) {
+      Unit unit = new Unit(routine);
+      unit.entry = position;
+      position += unit.arrangement.entries.size();
+      units.put(routine, unit);
+      routine.mentioned.forEach(this::placeShared);
+    }
+    stackCalleesAboveCallers();
+    units.values().forEach(unit -> callees.put(unit.routine.function.name(), unit.asCallee()));
+    slots = new SlotTable(units.values().stream().mapToInt(Unit::endSlot).max().orElseThrow());
+    int[] offsets = parameterOffsets(kernel);
+    for (int i = 0; i < kernel.parameters.size(); i++) {
+      if (kernel.parameters.get(i) instanceof Symbol.Memory parameter) {
+        addresses.put(parameter, (long) offsets[i]);
+      }
+    }
+  }
+
+  /** Links a kernel, given what decodes an instruction. */
+  public static Program link(
+      ModuleImage module,
+      Routine kernel,
+      ComputeCapability device,
+      Function<InstructionDecoding, Operation> instructionSet) {
+    return new Linker(module, kernel, device).decode(instructionSet);
+  }
+
+  /** Returns the offset of each of a kernel's parameters, and then their total size. */
+  public static int[] parameterOffsets(Routine kernel) {
+    List<Variable> parameters = kernel.function.parameters();
+    int[] offsets = new int[parameters.size() + 1];
+    for (int i = 0; i < parameters.size(); i++) {
+      int alignment = parameters.get(i).alignmentBytes();
+      offsets[i] = Math.ceilDiv(offsets[i], alignment) * alignment;
+      offsets[i + 1] = (int) Math.min(1 << 30, offsets[i] + parameters.get(i).sizeBytes());
+    }
+    return offsets;
+  }
+
+  private List<Routine> calleesOf(Routine caller) {
+    Set<String> indirect = caller.callsIndirectly() ? module.addressed : Set.of();
+    return Stream.concat(caller.callees.stream(), indirect.stream())
+        .flatMap(name -> Stream.ofNullable(module.routine(name)))
+        .filter(callee -> !callee.function.isKernel())
+        .toList();
+  }
+
+  private void placeShared(Symbol.Memory memory) {
+    Variable variable = memory.variable;
+    if (variable.space().equals("shared") && !addresses.containsKey(memory)) {
+      int bytes = (int) Math.min(variable.sizeBytes(), MAX_SHARED_VARIABLE_BYTES);
+      addresses.put(
+          memory,
+          variable.isExtern()
+              ? SharedLayout.addressOf(SharedLayout.DYNAMIC)
+              : shared.add(SourceNames.of(variable.name()), bytes, variable.alignmentBytes()));
+    }
+  }
+
+  private void stackCalleesAboveCallers() {
+    Set<Routine> settled = new HashSet<>();
+    for (Unit caller : List.copyOf(units.values()).reversed()) {
+      settled.add(caller.routine);
+      for (Routine routine : calleesOf(caller.routine)) {
+        Unit callee = Objects.requireNonNull(units.get(routine));
+        if (!settled.contains(routine)) {
+          callee.firstSlot = Math.max(callee.firstSlot, caller.endSlot());
+          callee.stackBelow = Math.max(callee.stackBelow, caller.stackBelow + caller.frameBytes());
+        }
+      }
+    }
+  }
+
+  private Program decode(Function<InstructionDecoding, Operation> instructionSet) {
+    List<Step> steps = new ArrayList<>();
+    int alignment = 1;
+    long stackBytes = 0;
+    long localBytes = 0;
+    int words = 0;
+    for (Unit unit : units.values()) {
+      for (Arrangement.Entry entry : unit.arrangement.entries) {
+        Line line = unit.routine.lines.get(entry.line());
+        steps.add(
+            entry.isJump()
+                ? jump(steps.size(), unit.positionOf(entry.line()), line)
+                : step(new InstructionDecoding(this, unit, line, steps.size()), instructionSet));
+      }
+      alignment = Math.max(alignment, unit.frameAlignment);
+      stackBytes = Math.max(stackBytes, unit.stackBelow + unit.frameBytes());
+      localBytes += unit.localBytes();
+      words = Math.max(words, unit.arrangement.slots.peakWords());
+    }
+    Callee entry = Objects.requireNonNull(callees.get(kernel.function.name()));
+    int stack = (int) Math.min(stackBytes, 1 << 20);
+    return new Program(
+        List.copyOf(steps),
+        entry,
+        slots.list(),
+        shared,
+        alignment,
+        stack,
+        (int) Math.min(stack, localBytes),
+        words);
+  }
+
+  private static Step jump(int from, int to, Line line) {
+    return Step.of(InstructionDecoding.branch(from, to), line);
+  }
+
+  private static Step step(
+      InstructionDecoding decoding, Function<InstructionDecoding, Operation> instructionSet) {
+    try {
+      return decoding.finish(instructionSet.apply(decoding));
+    } catch (UnsupportedInstruction e) {
+      String deed = "cannot be simulated, since " + e.getMessage() + ". Test this kernel on a GPU";
+      return decoding.guarded(
+          (lanes, mask) -> {
+            throw ((Warp) lanes).fault(Kind.UNSUPPORTED, Integer.numberOfTrailingZeros(mask), deed);
+          });
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.HeapBudget;
+import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.fake.Finding.Kind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A running launch. It runs a turn at a time, and between turns no thread works on it. */
+public final class Grid {
+  // Waking other threads costs more than a short kernel takes.
+  private static final long SOLO_NANOS = 300_000;
+  private static final int WORKSPACE_BYTES = 32;
+  private static final long MAX_OUTPUT_CHARACTERS = 1 << 24;
+
+  public final Machine machine;
+  public final GridRequest request;
+  public final Program program;
+  public final Ticket ticket;
+
+  final Step[] steps;
+
+  private final List<Multiprocessor> multiprocessors = new ArrayList<>();
+  private final AtomicLong nextBlock = new AtomicLong();
+  private final AtomicLong reservedBytes = new AtomicLong();
+  private final AtomicLong printedCharacters = new AtomicLong();
+  private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+  private final long blockCount;
+  private final @Nullable Allocation workspace;
+  private long spentNanos;
+
+  public Grid(Machine machine, GridRequest request, Ticket ticket) {
+    this.machine = machine;
+    this.request = request;
+    this.program = request.program();
+    this.ticket = ticket;
+    steps = program.steps().toArray(Step[]::new);
+    blockCount = request.grid().count();
+    int resident = (int) Math.min(blockCount, request.residentBlocks());
+    int workers = machine.shuffle() != null ? 1 : Math.min(resident, machine.settings().threads());
+    for (int i = 0; i < workers; i++) {
+      multiprocessors.add(new Multiprocessor(this, Math.ceilDiv(resident, workers)));
+    }
+    workspace =
+        request.isCooperative()
+            ? machine.addresses().allocate(WORKSPACE_BYTES, Allocation.Origin.VARIABLE, "grid sync")
+            : null;
+  }
+
+  public String kernel() {
+    return program.kernel().name();
+  }
+
+  /** Returns where a cooperative launch counts the blocks at its barrier; else 0. */
+  public long workspaceAddress() {
+    return workspace == null ? 0 : workspace.address;
+  }
+
+  /**
+   * Runs until about a time of {@link System#nanoTime}. A seeded schedule runs for a short while
+   * that does not depend on the time.
+   *
+   * @throws Fault if the kernel stops the device
+   */
+  public Progress advance(long deadline) {
+    long start = System.nanoTime();
+    Progress progress =
+        spentNanos == 0
+            ? runOn(multiprocessors.getFirst(), start + SOLO_NANOS)
+            : runOnAll(deadline);
+    spentNanos += Math.max(1, System.nanoTime() - start);
+    RuntimeException failed = failure.get();
+    if (failed != null) {
+      throw failed;
+    }
+    if (multiprocessors.stream().noneMatch(Multiprocessor::hasWork)) {
+      return Progress.DONE;
+    }
+    if (Duration.ofNanos(spentNanos).compareTo(machine.settings().timeLimit()) > 0) {
+      throw overtime();
+    }
+    return progress == Progress.WAITING ? progress : Progress.RUNNING;
+  }
+
+  private Progress runOnAll(long deadline) {
+    List<Multiprocessor> busy = multiprocessors.stream().filter(Multiprocessor::hasWork).toList();
+    List<CompletableFuture<Progress>> others = new ArrayList<>();
+    for (Multiprocessor other : busy.subList(1, busy.size())) {
+      others.add(CompletableFuture.supplyAsync(() -> runOn(other, deadline), machine.helpers()));
+    }
+    boolean running = runOn(busy.getFirst(), deadline) != Progress.WAITING;
+    for (CompletableFuture<Progress> other : others) {
+      running |= other.join() != Progress.WAITING;
+    }
+    return running ? Progress.RUNNING : Progress.WAITING;
+  }
+
+  private Progress runOn(Multiprocessor multiprocessor, long deadline) {
+    try {
+      return multiprocessor.run(deadline);
+    } catch (RuntimeException e) {
+      failure.compareAndSet(null, e);
+    } catch (OutOfMemoryError e) {
+      failure.compareAndSet(null, HeapBudget.EXHAUSTED);
+    }
+    return Progress.DONE;
+  }
+
+  private Fault overtime() {
+    String limit = machine.settings().timeLimit().toMillis() / 1000.0 + " s";
+    List<Block> resident = multiprocessors.stream().flatMap(Multiprocessor::blocks).toList();
+    if (resident.isEmpty()) {
+      return new Fault(
+          Kind.TIME_LIMIT,
+          kernel(),
+          "Kernel %s has started %d of %d blocks at its time limit of %s. Raise the limit."
+              .formatted(kernel(), nextBlock.get(), blockCount, limit));
+    }
+    Warp warp = resident.getFirst().firstRunnableWarp();
+    return warp.fault(
+        Kind.TIME_LIMIT,
+        warp.pointAtNextStep(),
+        "is still running at the time limit of %s. Check that its loops end, or raise the limit"
+            .formatted(limit));
+  }
+
+  boolean hasFailed() {
+    return failure.get() != null;
+  }
+
+  boolean hasUnstartedBlocks() {
+    return nextBlock.get() < blockCount;
+  }
+
+  /** Returns the number of the next block, or -1. They start in order, as some kernels need. */
+  long claimBlock() {
+    long block = nextBlock.getAndIncrement();
+    return block < blockCount ? block : -1;
+  }
+
+  /** Accounts for heap that the launch holds until it ends. */
+  void reserve(long bytes) {
+    machine.addresses().budget.take(bytes);
+    reservedBytes.addAndGet(bytes);
+  }
+
+  /** Prints, unless this launch has printed more than a GPU's buffer could hold many times over. */
+  public void print(String text) {
+    if (printedCharacters.addAndGet(text.length()) <= MAX_OUTPUT_CHARACTERS) {
+      synchronized (printedCharacters) {
+        machine.settings().output().accept(text);
+      }
+    }
+  }
+
+  /** Gives back what the launch holds, whether or not it has ended. */
+  public void close() {
+    machine.addresses().budget.give(reservedBytes.getAndSet(0));
+    if (workspace != null) {
+      workspace.free();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.memory.AddressSpace;
+import dev.warpjar.backend.fake.memory.DeviceHeap;
+import dev.warpjar.fake.DeviceProfile;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one device gives the kernels that run on it.
+ *
+ * @param helpers the threads that share a launch with the one that waits for it
+ * @param shuffle the source of a seeded schedule's choices, or null for the fastest schedule
+ */
+public record Machine(
+    DeviceProfile profile,
+    Settings settings,
+    AddressSpace addresses,
+    DeviceHeap heap,
+    Findings findings,
+    Executor helpers,
+    @Nullable RandomGenerator shuffle) {}

@@ -1,0 +1,18 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.program.Line;
+
+/**
+ * A decoded instruction at its place in a program.
+ *
+ * @param guard the slot of its predicate, or {@link #UNGUARDED}
+ * @param guardFlip what turns the lanes whose predicate is true into those that run: 0 or -1
+ */
+public record Step(Operation operation, int guard, int guardFlip, Line line) {
+  public static final int UNGUARDED = -1;
+
+  public static Step of(Operation operation, Line line) {
+    return new Step(operation, UNGUARDED, 0, line);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.machine.Program.Slot;
+import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.model.Dim3;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * 32 threads, each with a position of its own in the program.
+ *
+ * <p>A live lane is <i>active</i> (it runs the next step), <i>ready</i> (it could run), or
+ * suspended at a collective or a barrier. The ready lanes that are furthest behind become active,
+ * and lanes that reach the same position merge.
+ */
+public final class Warp implements Lanes {
+  private static final int TURNS_BEFORE_YIELDING = 256;
+
+  public final Block block;
+  public final int index;
+  public final MemoryPort memory;
+  public final CallStack stack;
+  public final Rendezvous rendezvous = new Rendezvous(this);
+  public final SpinWatch spin = new SpinWatch();
+  public final PendingCopies copies = new PendingCopies();
+
+  private final Step[] steps;
+  private final long[][] registers;
+  private final int[] specialSlots;
+  private final int[] positions = new int[COUNT];
+  private final int threads;
+  private int live;
+  private int active;
+  private int ready;
+  private int yielded;
+  private int next;
+  private int current;
+  private int nextReady;
+  private int fullTurns;
+  private boolean hasRun;
+
+  Warp(Block block, int index) {
+    this.block = block;
+    this.index = index;
+    steps = block.grid.steps;
+    List<Slot> slots = block.grid.program.slots();
+    registers = new long[slots.size()][];
+    int[] specials = new int[slots.size()];
+    int specialCount = 0;
+    long ownSlots = 0;
+    for (int slot = 0; slot < registers.length; slot++) {
+      if (slots.get(slot) instanceof Slot.Constant constant) {
+        registers[slot] = constant.values;
+      } else {
+        registers[slot] = new long[COUNT];
+        ownSlots++;
+        specials[specialCount] = slot;
+        specialCount += slots.get(slot) instanceof Slot.Special ? 1 : 0;
+      }
+    }
+    block.grid.reserve(ownSlots * COUNT * Long.BYTES);
+    specialSlots = Arrays.copyOf(specials, specialCount);
+    threads = (int) Math.min(COUNT, block.grid.request.block().count() - (long) index * COUNT);
+    stack = new CallStack(this);
+    memory = new MemoryPort(this);
+  }
+
+  void start() {
+    live = active = ALL >>> (COUNT - threads);
+    ready = yielded = 0;
+    next = block.grid.program.kernel().entry();
+    nextReady = Integer.MAX_VALUE;
+    stack.start();
+    copies.clear();
+    for (int slot : specialSlots) {
+      var special = (Slot.Special) block.grid.program.slots().get(slot);
+      if (!hasRun || special.value().dependsOnBlock()) {
+        special.value().fill(this, registers[slot]);
+      }
+    }
+    hasRun = true;
+  }
+
+  @Override
+  public long[] register(int slot) {
+    return registers[slot];
+  }
+
+  /** Gives some lanes one value. */
+  public void set(int slot, int lanes, long value) {
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      registers[slot][Integer.numberOfTrailingZeros(rest)] = value;
+    }
+  }
+
+  /** Returns the lanes that have not exited. */
+  public int live() {
+    return live;
+  }
+
+  /** Returns the position of the step that is running. */
+  public int position() {
+    return current;
+  }
+
+  boolean canRun() {
+    return (active | ready) != 0;
+  }
+
+  /** Runs at least one step and at most a number of them, and returns how many it ran. */
+  int run(int budget) {
+    if (active == 0) {
+      yielded = (ready & ~yielded) == 0 ? 0 : yielded;
+      activateHindmost();
+    }
+    int ran = 0;
+    for (; active != 0 && ran < budget; ran++) {
+      current = next++;
+      Step step = steps[current];
+      int mask = active;
+      if (step.guard() != Step.UNGUARDED) {
+        mask &= lanesWhere(step.guard()) ^ step.guardFlip();
+      }
+      if (mask != 0) {
+        step.operation().execute(this, mask);
+      }
+      if (next >= nextReady || active == 0) {
+        park(active, next);
+        activateHindmost();
+      }
+    }
+    // A wait that nothing else gave away must not starve the rest of the grid for ever.
+    if (active != 0
+        && ++fullTurns % TURNS_BEFORE_YIELDING == 0
+        && block.grid.machine.shuffle() == null) {
+      yieldLanes(active, next);
+    }
+    return ran;
+  }
+
+  /** Returns the mask of the lanes whose predicate in a slot is true. */
+  public int lanesWhere(int slot) {
+    long[] predicate = registers[slot];
+    int mask = 0;
+    for (int lane = 0; lane < COUNT; lane++) {
+      mask |= ((int) predicate[lane] & 1) << lane;
+    }
+    return mask;
+  }
+
+  private void activateHindmost() {
+    int lowest = Integer.MAX_VALUE;
+    nextReady = Integer.MAX_VALUE;
+    for (int rest = ready & ~yielded; rest != 0; rest &= rest - 1) {
+      int position = positions[Integer.numberOfTrailingZeros(rest)];
+      if (position < lowest) {
+        nextReady = lowest;
+        lowest = position;
+        active = Integer.lowestOneBit(rest);
+      } else if (position == lowest) {
+        active |= Integer.lowestOneBit(rest);
+      } else {
+        nextReady = Math.min(nextReady, position);
+      }
+    }
+    ready &= ~active;
+    next = lowest;
+  }
+
+  private void park(int lanes, int position) {
+    suspendAt(lanes, position);
+    ready |= lanes;
+  }
+
+  private void suspendAt(int lanes, int position) {
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      positions[Integer.numberOfTrailingZeros(rest)] = position;
+    }
+    active &= ~lanes;
+  }
+
+  /** Sends active lanes to a position. */
+  public void jump(int lanes, int position) {
+    if (lanes == active) {
+      next = position;
+    } else {
+      park(lanes, position);
+      nextReady = Math.min(nextReady, position);
+    }
+  }
+
+  /** As {@link #jump}, round a loop. Lanes that only wait there let all others run first. */
+  public void loop(int lanes, int position) {
+    if (spin.endRound()) {
+      yieldLanes(lanes, position);
+    } else {
+      jump(lanes, position);
+    }
+  }
+
+  private void yieldLanes(int lanes, int position) {
+    park(lanes, position);
+    yielded |= lanes;
+    block.onWarpWaits();
+  }
+
+  /** Stops active lanes after this step, until {@link #resume}. */
+  void suspend(int lanes) {
+    suspendAt(lanes, current + 1);
+  }
+
+  void resume(int lanes) {
+    ready |= lanes;
+    nextReady = 0;
+  }
+
+  /** Returns where a lane that is not active goes on. */
+  int positionOf(int lane) {
+    return positions[lane];
+  }
+
+  /** Makes the step at which a lane is suspended the one that messages name. */
+  void pointAtStepOf(int lane) {
+    current = positions[lane] - 1;
+  }
+
+  /** Makes the step that a runnable lane comes to next the one that messages name. */
+  int pointAtNextStep() {
+    int lane = Integer.numberOfTrailingZeros(active != 0 ? active : live) % COUNT;
+    current = Math.min(active != 0 ? next : positions[lane], steps.length - 1);
+    return lane;
+  }
+
+  /** Ends the threads of active lanes. Nobody waits for them any longer. */
+  public void exit(int lanes) {
+    live &= ~lanes;
+    active &= ~lanes;
+    if (live == 0) {
+      block.onWarpEnded();
+    }
+    rendezvous.releaseComplete();
+    block.barriers.onExit(this);
+  }
+
+  /** Returns a lane's {@code threadIdx}. */
+  public Dim3 thread(int lane) {
+    return Block.coordinates((long) index * COUNT + lane, block.grid.request.block());
+  }
+
+  /** Describes, for each position at which lanes are suspended, the first of them. */
+  Map<Integer, String> describeWaits() {
+    Map<Integer, String> waits = new HashMap<>();
+    for (int rest = live; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      waits.putIfAbsent(
+          positions[lane],
+          "thread %s waits in %s"
+              .formatted(
+                  Messages.point(thread(lane)), steps[positions[lane] - 1].line().describe()));
+    }
+    return waits;
+  }
+
+  /** Returns the fault of a lane at the current step, given what that step does wrong. */
+  public Fault fault(Kind kind, int lane, String deed) {
+    return new Fault(kind, block.grid.kernel(), Messages.of(kind, this, lane, deed));
+  }
+
+  /** As {@link #fault}, for a bug that does not stop the kernel. */
+  public void report(Kind kind, int lane, Supplier<String> deed) {
+    Grid grid = block.grid;
+    if (grid.machine.settings().checks()) {
+      int line = steps[current].line().instruction().line();
+      grid.machine
+          .findings()
+          .report(kind, grid.kernel(), line, () -> Messages.of(kind, this, lane, deed.get()));
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.warpjar.backend.fake.memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** What {@code malloc} and {@code free} in a kernel draw on: 8 MiB, as on a GPU. */
+public final class DeviceHeap {
+  private static final long CAPACITY = 8 << 20;
+  private static final long OVERHEAD = 64;
+
+  private final AddressSpace addresses;
+  private long used;
+
+  public DeviceHeap(AddressSpace addresses) {
+    this.addresses = addresses;
+  }
+
+  /** Returns null when there is no room. */
+  public synchronized @Nullable Allocation malloc(long size) {
+    if (size < 0 || size > CAPACITY - used - OVERHEAD) {
+      return null;
+    }
+    Allocation allocation = addresses.allocate(size, Allocation.Origin.MALLOC, "");
+    used += allocation == null ? 0 : size + OVERHEAD;
+    return allocation;
+  }
+
+  /** Frees what {@link #malloc} returned, and tells whether the address was such. */
+  public synchronized boolean free(long address) {
+    Allocation allocation = addresses.near(address);
+    if (allocation == null
+        || allocation.origin != Allocation.Origin.MALLOC
+        || allocation.address != address
+        || !allocation.free()) {
+      return false;
+    }
+    used -= allocation.size + OVERHEAD;
+    return true;
+  }
+}

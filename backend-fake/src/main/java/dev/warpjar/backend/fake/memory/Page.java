@@ -1,0 +1,76 @@
+package dev.warpjar.backend.fake.memory;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * A run of bytes: a piece of an allocation, a shared variable, or a warp's stacks. A global page's
+ * monitor makes accesses atomic, and guards what the checks know about it.
+ */
+public final class Page {
+  private static final VarHandle SHORTS = view(short[].class);
+  private static final VarHandle INTS = view(int[].class);
+  private static final VarHandle LONGS = view(long[].class);
+
+  public final Space space;
+
+  /** The address of the first byte, in the page's own space. */
+  public final long base;
+
+  public final byte[] bytes;
+
+  /** The bytes that hold a value. Only the checks keep this up to date. */
+  public final ByteSet defined;
+
+  public Page(Space space, long base, int size) {
+    this.space = space;
+    this.base = base;
+    this.bytes = new byte[size];
+    this.defined = new ByteSet(size);
+  }
+
+  private static VarHandle view(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public static int getInt(byte[] bytes, int offset) {
+    return (int) INTS.get(bytes, offset);
+  }
+
+  public static void putInt(byte[] bytes, int offset, int value) {
+    INTS.set(bytes, offset, value);
+  }
+
+  /** Reads 1, 2, 4 or 8 bytes, and extends their sign. */
+  public long get(int offset, int size) {
+    return switch (size) {
+      case 4 -> getInt(bytes, offset);
+      case 8 -> (long) LONGS.get(bytes, offset);
+      case 2 -> (short) SHORTS.get(bytes, offset);
+      default -> bytes[offset];
+    };
+  }
+
+  /** Writes the low 1, 2, 4 or 8 bytes of a value. */
+  public void put(int offset, int size, long value) {
+    switch (size) {
+      case 4 -> putInt(bytes, offset, (int) value);
+      case 8 -> LONGS.set(bytes, offset, value);
+      case 2 -> SHORTS.set(bytes, offset, (short) value);
+      default -> bytes[offset] = (byte) value;
+    }
+  }
+
+  /** As {@link #put}, and tells whether any byte is now different. */
+  public boolean change(int offset, int size, long value) {
+    long difference = get(offset, size) ^ value;
+    put(offset, size, value);
+    return (difference & lowBytes(size)) != 0;
+  }
+
+  /** Returns the mask of a value's low 1 to 8 bytes. */
+  public static long lowBytes(int size) {
+    return -1L >>> (Long.SIZE - Byte.SIZE * size);
+  }
+}

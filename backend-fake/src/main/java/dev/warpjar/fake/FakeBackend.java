@@ -1,0 +1,183 @@
+package dev.warpjar.fake;
+
+import dev.warpjar.backend.fake.driver.FakeDriver;
+import dev.warpjar.backend.fake.driver.InjectedFaults;
+import dev.warpjar.backend.fake.machine.Findings;
+import dev.warpjar.backend.fake.machine.Settings;
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Backend;
+import dev.warpjar.spi.Probe;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * A simulated GPU that executes PTX. Each instance has its own devices, settings and findings, and
+ * holds nothing that needs closing.
+ */
+public final class FakeBackend implements Backend {
+  private final Findings findings = new Findings();
+  private final FakeDriver driver;
+
+  /** Creates one H100 with the checks on. */
+  public FakeBackend() {
+    this(builder());
+  }
+
+  private FakeBackend(Builder from) {
+    driver =
+        new FakeDriver(
+            Collections.nCopies(from.devices, from.profile),
+            from.driverVersion,
+            new Settings(from.checks, from.seed, from.timeLimit, from.threads, from.output),
+            new InjectedFaults(from.failedAllocations, from.refusedModules, from.fatalLaunches),
+            findings);
+  }
+
+  /** Starts from the settings of {@link #FakeBackend()}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Returns the bugs seen so far, oldest first, with one entry for each kind at each instruction.
+   * Work runs only while someone waits for it, so synchronize first.
+   */
+  public List<Finding> findings() {
+    return findings.list();
+  }
+
+  @Override
+  public String name() {
+    return "fake";
+  }
+
+  @Override
+  public int priority() {
+    return -100;
+  }
+
+  @Override
+  public Probe probe() {
+    return new Probe.Ready(driver);
+  }
+
+  /** Settings. A value out of range throws {@link IllegalArgumentException} at once. */
+  public static final class Builder {
+    private static final int MAX_COUNT = 1024;
+
+    private final Set<Long> failedAllocations = new HashSet<>();
+    private final Set<Long> refusedModules = new HashSet<>();
+    private final Set<Long> fatalLaunches = new HashSet<>();
+    private DeviceProfile profile = DeviceProfile.H100;
+    private int devices = 1;
+    private boolean checks = true;
+    private OptionalLong seed = OptionalLong.empty();
+    private Duration timeLimit = Duration.ofMinutes(1);
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private Consumer<String> output = text -> System.out.print(text);
+    private CudaVersion driverVersion = new CudaVersion(13, 9);
+
+    private Builder() {}
+
+    /** Sets the GPU to imitate. */
+    public Builder profile(DeviceProfile profile) {
+      this.profile = Objects.requireNonNull(profile, "profile");
+      return this;
+    }
+
+    /** Sets the number of devices, from 1 to 1024. */
+    public Builder devices(int count) {
+      devices = count(count, "devices");
+      return this;
+    }
+
+    /**
+     * Turns the search for races, missing waits and uninitialised reads on or off. What would stop
+     * a GPU, such as an access out of bounds, is found either way.
+     */
+    public Builder checks(boolean on) {
+      checks = on;
+      return this;
+    }
+
+    /** Interleaves streams, blocks and warps at random on one thread, the same way for a seed. */
+    public Builder seed(long seed) {
+      this.seed = OptionalLong.of(seed);
+      return this;
+    }
+
+    /** Sets how long one launch may run, which is a minute by default. */
+    public Builder timeLimit(Duration limit) {
+      if (!limit.isPositive()) {
+        throw new IllegalArgumentException(
+            "No kernel can run within " + limit + ". Give a time limit above zero.");
+      }
+      timeLimit = limit;
+      return this;
+    }
+
+    /** Sets the most host threads that share a launch, which is one for each core by default. */
+    public Builder threads(int count) {
+      threads = count(count, "threads");
+      return this;
+    }
+
+    /**
+     * Sends the text of each {@code printf}, one call at a time, elsewhere than standard output.
+     */
+    public Builder output(Consumer<String> output) {
+      this.output = Objects.requireNonNull(output, "output");
+      return this;
+    }
+
+    /** Imitates a driver that refuses the PTX of later releases. The default takes all of 13. */
+    public Builder driverVersion(CudaVersion version) {
+      driverVersion = Objects.requireNonNull(version, "version");
+      return this;
+    }
+
+    /** Makes the nth allocation of device memory, from 1, run out of memory. May be repeated. */
+    public Builder failAllocation(long nth) {
+      failedAllocations.add(ordinal(nth));
+      return this;
+    }
+
+    /** Makes the driver refuse the nth module, from 1. May be repeated. */
+    public Builder refuseModule(long nth) {
+      refusedModules.add(ordinal(nth));
+      return this;
+    }
+
+    /** Makes the nth launch, from 1, a fatal fault of its device. May be repeated. */
+    public Builder loseDeviceAtLaunch(long nth) {
+      fatalLaunches.add(ordinal(nth));
+      return this;
+    }
+
+    /** Creates a backend with devices of its own. */
+    public FakeBackend build() {
+      return new FakeBackend(this);
+    }
+
+    private static int count(int count, String what) {
+      if (count < 1 || count > MAX_COUNT) {
+        throw new IllegalArgumentException(
+            "The fake cannot have %d %s. Give 1 to %d.".formatted(count, what, MAX_COUNT));
+      }
+      return count;
+    }
+
+    private static long ordinal(long nth) {
+      if (nth < 1) {
+        throw new IllegalArgumentException("There is no call number " + nth + ". Count from 1.");
+      }
+      return nth;
+    }
+  }
+}
