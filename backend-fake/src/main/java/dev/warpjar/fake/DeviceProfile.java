@@ -60,6 +60,7 @@ public final class DeviceProfile {
     facts.put(DeviceAttribute.MAX_REGISTERS_PER_BLOCK, 65_536);
     facts.put(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR, 65_536);
     facts.put(DeviceAttribute.COOPERATIVE_LAUNCH, 1);
+    facts.put(DeviceAttribute.MEMORY_POOLS_SUPPORTED, 1);
     facts.put(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR, major);
     facts.put(DeviceAttribute.COMPUTE_CAPABILITY_MINOR, minor);
     facts.put(DeviceAttribute.MULTIPROCESSOR_COUNT, multiprocessors);
@@ -117,7 +118,12 @@ public final class DeviceProfile {
     int least =
         switch (attribute) {
           case WARP_SIZE -> 32;
-          case INTEGRATED, COOPERATIVE_LAUNCH, COMPUTE_CAPABILITY_MINOR -> 0;
+          case INTEGRATED,
+              COOPERATIVE_LAUNCH,
+              MEMORY_POOLS_SUPPORTED,
+              CLUSTER_LAUNCH,
+              COMPUTE_CAPABILITY_MINOR ->
+              0;
           default -> 1;
         };
     int most =

@@ -3,6 +3,7 @@ package dev.warpjar.backend.fake.driver;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Progress;
 import dev.warpjar.backend.fake.race.Ticket;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Something that a stream does. It keeps no state of a run, so it may be queued many times. */
@@ -20,6 +21,11 @@ interface Command {
      * DriverException} stops the device.
      */
     Progress advance(long deadline);
+
+    /** Returns the commands that go before the rest of the stream, once this one is done. */
+    default List<Command> sequel() {
+      return List.of();
+    }
 
     /** Gives back what the run holds. It is called once, however the run ends. */
     default void close() {}

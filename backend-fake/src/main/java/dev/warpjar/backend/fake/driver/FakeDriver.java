@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.backend.fake.machine.Findings;
+import dev.warpjar.backend.fake.machine.LoopConditions;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Settings;
 import dev.warpjar.backend.fake.memory.AddressSpace;
@@ -21,6 +22,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,6 +43,9 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
 
   private final List<FakeDevice> devices = new ArrayList<>();
   private final Map<Long, Arena> pinnedArenas = new ConcurrentHashMap<>();
+  private final FakeGraphs graphs = new FakeGraphs(this);
+  private final List<Object> features =
+      List.of(this, graphs, new FakePools(this), new ForeignMemory(this));
   private final CudaVersion version;
 
   public FakeDriver(
@@ -68,7 +73,15 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
       DeviceHeap heap = new DeviceHeap(addresses);
       devices.add(
           new FakeDevice(
-              new Machine(profile, settings, addresses, heap, findings, helpers, shuffle)));
+              new Machine(
+                  profile,
+                  settings,
+                  addresses,
+                  heap,
+                  new LoopConditions(),
+                  findings,
+                  helpers,
+                  shuffle)));
     }
   }
 
@@ -92,7 +105,15 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   }
 
   void enqueue(long context, long stream, String call, Command command) {
-    scheduler.enqueue(find(context, stream, FakeStream.class, call), command);
+    FakeStream queue = find(context, stream, FakeStream.class, call);
+    if (!graphs.capture(stream, command)) {
+      scheduler.enqueue(queue, command);
+    }
+  }
+
+  @Override
+  public <T> Optional<T> feature(Class<T> type) {
+    return features.stream().filter(type::isInstance).map(type::cast).findFirst();
   }
 
   @Override

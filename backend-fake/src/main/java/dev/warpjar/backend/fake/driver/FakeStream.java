@@ -3,8 +3,8 @@ package dev.warpjar.backend.fake.driver;
 import dev.warpjar.backend.fake.machine.Progress;
 import dev.warpjar.backend.fake.race.Clock;
 import dev.warpjar.backend.fake.race.Ticket;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ final class FakeStream {
   final FakeDevice device;
 
   private final int number;
-  private final Queue<Queued> queue = new ConcurrentLinkedQueue<>();
+  private final Deque<Queued> queue = new ConcurrentLinkedDeque<>();
   private final AtomicInteger unfinished = new AtomicInteger();
   private volatile Ticket last;
   private int position;
@@ -57,11 +57,15 @@ final class FakeStream {
       device.fail(last.description, e);
     }
     if (progress == Progress.DONE) {
+      queue.remove();
       if (running != null) {
+        for (Command next : running.sequel().reversed()) {
+          unfinished.incrementAndGet();
+          queue.addFirst(new Queued(next, first.seenByHost));
+        }
         running.close();
         running = null;
       }
-      queue.remove();
       unfinished.decrementAndGet();
     }
     return progress;

@@ -16,6 +16,7 @@ public final class SystemCalls {
       Map.of(
           "vprintf", new SystemCall(2, Printf::print),
           "malloc", new SystemCall(1, SystemCalls::malloc),
+          "cudaGraphSetConditional", new SystemCall(2, SystemCalls::setCondition),
           "free", new SystemCall(1, SystemCalls::free),
           "__assertfail", new SystemCall(4, SystemCalls::failAssertion),
           "__assert_fail", new SystemCall(4, SystemCalls::failAssertion));
@@ -58,6 +59,16 @@ public final class SystemCalls {
           lane,
           "frees %s, which is not the start of a live block. Free once what malloc returned"
               .formatted(warp.memory.describe(lane, arguments[0])));
+    }
+    return 0;
+  }
+
+  private static long setCondition(Warp warp, int lane, long[] arguments) {
+    if (!warp.block.grid.machine.conditions().set(arguments[0], (int) arguments[1] != 0)) {
+      throw warp.fault(
+          Kind.ILLEGAL_INSTRUCTION,
+          lane,
+          "sets the condition of no running loop. Pass the handle of the loop that launches it");
     }
     return 0;
   }

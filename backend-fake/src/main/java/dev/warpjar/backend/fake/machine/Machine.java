@@ -18,6 +18,7 @@ public record Machine(
     Settings settings,
     AddressSpace addresses,
     DeviceHeap heap,
+    LoopConditions conditions,
     Findings findings,
     Executor helpers,
     @Nullable RandomGenerator shuffle) {}
