@@ -15,5 +15,11 @@
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-ptx</artifactId>
     </dependency>
+    <dependency>
+      <!-- Tests compile what is generated. -->
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-api</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

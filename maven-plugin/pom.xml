@@ -12,7 +12,7 @@
   <description>Runs the Warpjar compiler in a Maven build.</description>
 
   <prerequisites>
-    <maven>3.9.0</maven>
+    <maven>3.6.3</maven>
   </prerequisites>
 
   <dependencies>

@@ -2,6 +2,7 @@
 module dev.warpjar.cli {
   requires dev.warpjar;
   requires dev.warpjar.backend.fake;
+  requires dev.warpjar.compiler;
   requires info.picocli;
   requires static org.jspecify;
 

@@ -26,6 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:success", "1:the kernel or check failed", "2:bad usage or input"},
     subcommands = {
+      CompileCommand.class,
+      InspectCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Warpjar {

@@ -127,6 +127,11 @@ public final class KernelBuild {
     return Session.run(this, s -> s.compile(packageName, javaDirectory, resourceDirectory));
   }
 
+  /** Compiles to PTX alone, for another binding. {@link PtxOutput#write} uses the package. */
+  public PtxOutput compilePtx(String packageName) {
+    return Session.run(this, session -> session.compilePtx(packageName));
+  }
+
   /** Compiles every area into the lock, from which later builds need no toolkit. */
   public void lock(boolean withCubins) {
     Session.run(this, session -> session.lock(withCubins, true));

@@ -112,6 +112,11 @@ final class Session {
     return new CompiledPtx(packageName, areas);
   }
 
+  PtxOutput compilePtx(String packageName) {
+    ClassName.requirePackage(packageName);
+    return new CompiledPtx(packageName, Parallel.map(sources, s -> builder.ptx(s, settings(s))));
+  }
+
   /** Returns the areas that were locked. */
   List<StampedArea> lock(boolean withCubins, boolean evenIfFresh) {
     List<AreaSource> due =

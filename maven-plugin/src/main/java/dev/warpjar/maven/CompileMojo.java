@@ -1,6 +1,5 @@
 package dev.warpjar.maven;
 
-import dev.warpjar.compiler.PtxOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
     requiresDependencyResolution = ResolutionScope.COMPILE,
     threadSafe = true)
 public final class CompileMojo extends GeneratingMojo {
-  /** The simple name of one more class to generate, with each PTX file as a string constant. */
+  /** For other bindings: generates only this class, with each PTX file as a string constant. */
   @Parameter @Nullable String ptxClass;
 
   @Override
@@ -25,10 +24,11 @@ public final class CompileMojo extends GeneratingMojo {
     Path java = target().resolve("generated-sources/warpjar");
     Path resources =
         target().resolve("generated-resources/warpjar").resolve(label(sourceDirectory));
-    PtxOutput output =
-        generate(mainBuild(), java, resources, project.getBuild().getOutputDirectory());
-    if (ptxClass != null) {
-      output.write(java.resolve(packageName.replace('.', '/')).resolve(ptxClass + ".java"));
+    if (ptxClass == null) {
+      generate(mainBuild(), java, resources, project.getBuild().getOutputDirectory());
+    } else {
+      Path file = java.resolve(packageName.replace('.', '/')).resolve(ptxClass + ".java");
+      withFreshLock(mainBuild()).compilePtx(packageName).write(file);
     }
     if (Files.isDirectory(java)) {
       project.addCompileSourceRoot(java.toString());

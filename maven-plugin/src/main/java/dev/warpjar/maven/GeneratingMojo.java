@@ -1,7 +1,6 @@
 package dev.warpjar.maven;
 
 import dev.warpjar.compiler.KernelBuild;
-import dev.warpjar.compiler.PtxOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,14 +20,16 @@ abstract class GeneratingMojo extends KernelMojo {
   @Parameter(property = "warpjar.lock")
   boolean refreshLock;
 
-  PtxOutput generate(KernelBuild build, Path java, Path resources, String classes)
-      throws IOException {
+  KernelBuild withFreshLock(KernelBuild build) {
     if (refreshLock) {
       build.refreshLock(lockCubins);
     }
-    PtxOutput output = build.compile(packageName, java, resources);
+    return build;
+  }
+
+  void generate(KernelBuild build, Path java, Path resources, String classes) throws IOException {
+    withFreshLock(build).compile(packageName, java, resources);
     removeOldCopies(resources, Path.of(classes));
-    return output;
   }
 
   /** Maven copies resources to the classes, but never takes one away. */

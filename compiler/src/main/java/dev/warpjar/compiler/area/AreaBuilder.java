@@ -49,8 +49,13 @@ public final class AreaBuilder {
 
   /** Returns the area to ship. */
   public AreaFiles build(AreaSource source, AreaSettings settings) {
-    AreaFiles area = locked(source, settings).orElseGet(() -> compile(source, settings).files());
+    AreaFiles area = ptx(source, settings);
     return area.hasCubins() ? area : assemble(area, settings);
+  }
+
+  /** Returns the area, and assembles nothing. */
+  public AreaFiles ptx(AreaSource source, AreaSettings settings) {
+    return locked(source, settings).orElseGet(() -> compile(source, settings).files());
   }
 
   private Optional<AreaFiles> locked(AreaSource source, AreaSettings settings) {

@@ -13,10 +13,7 @@ import javax.lang.model.SourceVersion;
 public record ClassName(String packageName, String simple) {
   /** Names the class of each area: {@code image/box_blur} becomes {@code image.BoxBlur}. */
   public static List<ClassName> ofAreas(String packageName, List<String> areas) {
-    if (!SourceVersion.isName(packageName)) {
-      throw new CompileException(
-          "'" + packageName + "' is not a Java package: write one like com.example.kernels");
-    }
+    requirePackage(packageName);
     List<ClassName> names = new ArrayList<>();
     Map<String, String> owners = new HashMap<>();
     for (String area : areas) {
@@ -30,6 +27,13 @@ public record ClassName(String packageName, String simple) {
       names.add(name);
     }
     return names;
+  }
+
+  public static void requirePackage(String packageName) {
+    if (!SourceVersion.isName(packageName)) {
+      throw new CompileException(
+          "'" + packageName + "' is not a Java package: write one like com.example.kernels");
+    }
   }
 
   private static ClassName ofArea(String packageName, String area) {

@@ -65,7 +65,12 @@ final class JavaText {
     StringBuilder literal = new StringBuilder("\"");
     for (int i = 0; i < value.length(); i++) {
       char c = value.charAt(i);
-      literal.append(c == '"' || c == '\\' ? "\\" + c : c < ' ' ? "\\%03o".formatted((int) c) : c);
+      literal.append(
+          switch (c) {
+            case '"', '\\' -> "\\" + c;
+            case '\t' -> "\\t";
+            default -> c < ' ' ? "\\%03o".formatted((int) c) : String.valueOf(c);
+          });
     }
     return literal.append('"').toString();
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -102,8 +103,7 @@ final class JavaTypes {
       case Scalar scalar -> ScalarForm.of(scalar).type();
       case CType.Pointer pointer -> pointer.element().map(this::arrayOf).orElse(api("DeviceArray"));
       case CType.Array array -> of(array.element()) + "[]";
-      case CType.Struct _, CType.Enumeration _ ->
-          java.util.Objects.requireNonNull(declared.get(type));
+      case CType.Struct _, CType.Enumeration _ -> Objects.requireNonNull(declared.get(type));
     };
   }
 

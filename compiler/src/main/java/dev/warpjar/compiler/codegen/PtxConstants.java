@@ -36,7 +36,7 @@ public final class PtxConstants {
     out.raw("    , \"\"\"");
     String[] lines = chunk.split("\n", -1);
     for (int i = 0; i < lines.length; i++) {
-      String literal = JavaText.quote(lines[i]).replace("\\011", "\\t");
+      String literal = JavaText.quote(lines[i]);
       String line = literal.substring(1, literal.length() - 1).replaceFirst(" $", "\\\\s");
       line += i == lines.length - 1 ? "\\" : "";
       out.raw(line.isEmpty() ? "" : "    " + line);

@@ -6,6 +6,7 @@ import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.AreaInterface.Variable;
+import dev.warpjar.compiler.signature.MangledName;
 import dev.warpjar.compiler.signature.Member;
 import dev.warpjar.compiler.toolkit.SourceRoots;
 import dev.warpjar.compiler.toolkit.StablePtx;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.model.CompileException;
 import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -60,7 +61,7 @@ final class DebugSections {
         // A symbol is an address, which says nothing about types.
         String word = datum.group();
         boolean isNumber = Character.isDigit(word.charAt(0)) || word.charAt(0) == '-';
-        long value = isNumber ? new java.math.BigInteger(word).longValue() : 0;
+        long value = isNumber ? new BigInteger(word).longValue() : 0;
         for (int shift = 0; shift < bits; shift += 8) {
           bytes.write((int) (value >>> shift));
         }

@@ -4,6 +4,7 @@ import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.compiler.signature.CType;
 import dev.warpjar.compiler.signature.CType.Enumeration;
 import dev.warpjar.compiler.signature.CType.Scalar;
+import dev.warpjar.compiler.signature.MangledName;
 import dev.warpjar.compiler.signature.Member;
 import java.util.ArrayList;
 import java.util.HashMap;

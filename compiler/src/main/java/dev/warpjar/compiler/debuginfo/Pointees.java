@@ -2,7 +2,9 @@ package dev.warpjar.compiler.debuginfo;
 
 import dev.warpjar.compiler.signature.CType.Pointer;
 import dev.warpjar.compiler.signature.CType.Scalar;
+import java.io.File;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -17,7 +19,7 @@ final class Pointees {
       Pattern.compile("(u?)(char|short|int|long|longlong|float|double)([1-4])(?:_(16|32)a)?");
   private static final Pattern NARROW_FLOAT =
       Pattern.compile("__(?:(half|nv_bfloat16)(2?)|nv_fp8(?:x([24]))?_(e4m3|e5m2|e8m0))");
-  private static final int LONG_BYTES = java.io.File.separatorChar == '/' ? 8 : 4;
+  private static final int LONG_BYTES = File.separatorChar == '/' ? 8 : 4;
 
   private final Map<DebugEntry, Pointer> known = new HashMap<>();
 
@@ -116,7 +118,7 @@ final class Pointees {
       Scalar element = parts.group(1).equals("half") ? Scalar.F16 : Scalar.BF16;
       return Optional.of(new Pointer(name, Optional.of(element), parts.group(2).isEmpty() ? 2 : 4));
     }
-    Scalar element = Scalar.valueOf(parts.group(4).toUpperCase(java.util.Locale.ROOT));
+    Scalar element = Scalar.valueOf(parts.group(4).toUpperCase(Locale.ROOT));
     int lanes = parts.group(3) == null ? 1 : Integer.parseInt(parts.group(3));
     return Optional.of(new Pointer(name, Optional.of(element), lanes));
   }

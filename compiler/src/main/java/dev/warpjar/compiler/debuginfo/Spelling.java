@@ -1,5 +1,6 @@
 package dev.warpjar.compiler.debuginfo;
 
+import dev.warpjar.compiler.signature.MangledName;
 import java.util.stream.Collectors;
 
 /** Writes types for people to read. */
@@ -17,7 +18,8 @@ final class Spelling {
 
   /** nvcc numbers the types that have no name, and the numbers change with the headers. */
   static boolean isUnnamed(DebugEntry type) {
-    return MangledName.lastPart(type.name()).matches("(__[CE][0-9]+)?|_Z.*");
+    return type.name().matches("_Z.*Ut[0-9]*_E")
+        || MangledName.lastPart(type.name()).matches("(__[CE][0-9]+)?|_Z.*");
   }
 
   private static String spell(DebugEntry entry, boolean aliases) {

@@ -25,9 +25,11 @@ public record AreaInterface(List<Kernel> kernels, List<Variable> variables) {
       List<Member> parameters = new ArrayList<>();
       for (KernelParameter parameter : ptx.parameters()) {
         String name = parameter.name().replace(ptx.name() + "_param_", "arg");
-        parameters.add(new Member(name, parameter.typeName(), typeOf(parameter), 0, false));
+        boolean nullable = parameter.kind() == Kind.POINTER;
+        parameters.add(new Member(name, parameter.typeName(), typeOf(parameter), 0, nullable));
       }
-      return new Kernel(ptx.name(), "", ptx.name(), "", parameters);
+      MangledName name = MangledName.parse(ptx.name());
+      return new Kernel(ptx.name(), name.namespace(), name.simpleName(), "", parameters);
     }
 
     private static CType typeOf(KernelParameter parameter) {

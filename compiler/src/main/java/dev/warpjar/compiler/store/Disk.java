@@ -12,6 +12,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** File operations that leave no half-written file, and touch none that is right already. */
@@ -113,8 +115,8 @@ public final class Disk {
       return;
     }
     delete(folder, seal);
-    Map<String, byte[]> rest = new java.util.TreeMap<>(files);
-    byte[] last = java.util.Objects.requireNonNull(rest.remove(seal));
+    Map<String, byte[]> rest = new TreeMap<>(files);
+    byte[] last = Objects.requireNonNull(rest.remove(seal));
     mirror(folder, rest);
     write(folder.resolve(seal), last);
   }

@@ -5,6 +5,7 @@ import dev.warpjar.ptx.manifest.Sha256;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -41,7 +42,7 @@ public final class Inputs {
       Optional<String> portable = roots.portableName(reported);
       String name = portable.orElse(reported);
       inputs.put(name, wasJustEdited(name) ? UNSETTLED : hash(name));
-      for (String place : portable.map(roots::hidingPlaces).orElse(java.util.List.of())) {
+      for (String place : portable.map(roots::hidingPlaces).orElse(List.of())) {
         inputs.putIfAbsent(place, hash(place));
       }
     }

@@ -1,9 +1,11 @@
 package dev.warpjar.compiler.store;
 
 import dev.warpjar.ptx.manifest.Sha256;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +75,7 @@ public record StampedArea(
           (row.getFirst().equals("input") ? inputs : hashes).put(row.get(1), row.get(2));
         }
       }
-      if (!java.util.Arrays.equals(stamp, stamp(stamped, inputs, hashes))) {
+      if (!Arrays.equals(stamp, stamp(stamped, inputs, hashes))) {
         throw new IllegalArgumentException("it does not match its own hash");
       }
     } catch (IllegalArgumentException e) {
@@ -135,7 +137,7 @@ public record StampedArea(
     }
     hashes.keySet().stream()
         .filter(name -> !files.containsKey(name))
-        .forEach(name -> problems.add("missing: " + folder + java.io.File.separator + name));
+        .forEach(name -> problems.add("missing: " + folder + File.separator + name));
     return new AreaFiles(files);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.ptx.PtxTier;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,7 +155,7 @@ public final class Nvcc {
         .matcher(messages)
         .replaceAll(
             place -> {
-              boolean relative = new java.io.File(directory.toFile(), place.group(1)).isFile();
+              boolean relative = new File(directory.toFile(), place.group(1)).isFile();
               return Matcher.quoteReplacement(
                   relative
                       ? directory.resolve(place.group(1)).normalize() + place.group(2)

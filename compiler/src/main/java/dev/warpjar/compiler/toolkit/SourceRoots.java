@@ -1,6 +1,7 @@
 package dev.warpjar.compiler.toolkit;
 
 import dev.warpjar.compiler.model.CompileException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -94,11 +95,11 @@ public final class SourceRoots {
 
   /** Takes the project's place out of a setting. */
   public String withoutProject(String setting) {
-    return setting.replace(project + java.io.File.separator, "${project}/");
+    return setting.replace(project + File.separator, "${project}/");
   }
 
   public static String slashed(Path path) {
-    return path.toString().replace(java.io.File.separatorChar, '/');
+    return path.toString().replace(File.separatorChar, '/');
   }
 
   /** Finds the file of a portable name, or of an absolute path. Empty if its root is gone. */

@@ -1,4 +1,4 @@
-package dev.warpjar.compiler.debuginfo;
+package dev.warpjar.compiler.signature;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,12 +6,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The namespace and the last part of a name in the Itanium C++ ABI's mangling. */
-record MangledName(String namespace, String simpleName) {
+public record MangledName(String namespace, String simpleName) {
   private static final Pattern PREFIX = Pattern.compile("_ZN?(St)?");
   private static final Pattern LENGTH = Pattern.compile("L?([1-9][0-9]{0,4})");
 
   /** A name that is not mangled stands for itself. */
-  static MangledName parse(String symbol) {
+  public static MangledName parse(String symbol) {
     Matcher prefix = PREFIX.matcher(symbol);
     if (!prefix.lookingAt()) {
       return new MangledName("", symbol);
@@ -32,7 +32,7 @@ record MangledName(String namespace, String simpleName) {
   }
 
   /** Returns the name of an enum or its constant, which may lie within a template's instance. */
-  static String lastPart(String symbol) {
+  public static String lastPart(String symbol) {
     String parsed = parse(symbol).simpleName();
     if (!symbol.startsWith("_ZN") || symbol.endsWith(parsed.length() + parsed + "E")) {
       return parsed;

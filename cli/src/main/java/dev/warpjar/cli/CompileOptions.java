@@ -1,0 +1,110 @@
+package dev.warpjar.cli;
+
+import dev.warpjar.compiler.KernelBuild;
+import dev.warpjar.compiler.model.AreaSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code warpjar compile} that mirror the Maven plugin's settings. */
+final class CompileOptions {
+  private static final List<String> UNSET = List.of();
+
+  @Option(
+      names = "--tiers",
+      paramLabel = "[AREA=]LIST",
+      description = "PTX targets, such as sm_75,sm_90a. Default: each generation from sm_75.")
+  private List<String> tiers = new ArrayList<>();
+
+  @Option(
+      names = "--cubins",
+      paramLabel = "[AREA=]LIST",
+      description = "GPUs that get machine code, or none. Default: all that nvcc knows.")
+  private List<String> cubins = new ArrayList<>();
+
+  @Option(
+      names = {"-D", "--define"},
+      paramLabel = "NAME[=VALUE]",
+      description = "A preprocessor definition.")
+  private List<String> defines = new ArrayList<>();
+
+  @Option(names = "--area-define", paramLabel = "AREA=NAME[=VALUE]", description = "For one area.")
+  private List<String> areaDefines = new ArrayList<>();
+
+  @Option(names = "--nvcc-arg", paramLabel = "WORD", description = "As in --nvcc-arg=-lineinfo.")
+  private List<String> nvccArgs = new ArrayList<>();
+
+  @Option(names = "--area-nvcc-arg", paramLabel = "AREA=WORD", description = "For one area.")
+  private List<String> areaNvccArgs = new ArrayList<>();
+
+  @Option(names = "--include", paramLabel = "GLOB", description = "Compile only these files.")
+  private List<String> includes = new ArrayList<>();
+
+  @Option(names = "--exclude", paramLabel = "GLOB", description = "Leave out these files.")
+  private List<String> excludes = new ArrayList<>();
+
+  @Option(
+      names = {"-I", "--include-dir"},
+      paramLabel = "DIR",
+      description = "A folder of headers.")
+  private List<Path> includeDirectories = new ArrayList<>();
+
+  @Option(
+      names = "--library",
+      paramLabel = "JAR",
+      description = "A jar with headers in META-INF/cuda/include.")
+  private List<Path> libraries = new ArrayList<>();
+
+  @Option(
+      names = "--toolkit",
+      paramLabel = "DIR",
+      description = "Holds bin/nvcc. Default: CUDA_HOME, CUDA_PATH, then PATH.")
+  private @Nullable Path toolkit;
+
+  @Option(names = "--host-compiler", paramLabel = "PROGRAM", description = "The C++ compiler.")
+  private @Nullable Path hostCompiler;
+
+  @Option(names = "--lock-dir", paramLabel = "DIR", description = "Default: SOURCE_DIR-lock.")
+  private @Nullable Path lockDirectory;
+
+  void applyTo(KernelBuild build) {
+    build.settings(AreaSettings.of(forAll(tiers), forAll(cubins), defines, nvccArgs));
+    perArea(build, scoped(tiers), list -> AreaSettings.of(split(list), UNSET, UNSET, UNSET));
+    perArea(build, scoped(cubins), list -> AreaSettings.of(UNSET, split(list), UNSET, UNSET));
+    perArea(build, areaDefines, define -> AreaSettings.of(UNSET, UNSET, List.of(define), UNSET));
+    perArea(build, areaNvccArgs, word -> AreaSettings.of(UNSET, UNSET, UNSET, List.of(word)));
+    build.select(includes, excludes);
+    includeDirectories.forEach(build::includeDirectory);
+    libraries.forEach(build::library);
+    Optional.ofNullable(toolkit).ifPresent(build::toolkit);
+    Optional.ofNullable(hostCompiler).ifPresent(build::hostCompiler);
+    Optional.ofNullable(lockDirectory).ifPresent(build::lockDirectory);
+  }
+
+  private static List<String> forAll(List<String> lists) {
+    return lists.stream().filter(l -> !l.contains("=")).flatMap(l -> split(l).stream()).toList();
+  }
+
+  private static List<String> scoped(List<String> lists) {
+    return lists.stream().filter(list -> list.contains("=")).toList();
+  }
+
+  private static List<String> split(String list) {
+    return List.of(list.split(",", -1));
+  }
+
+  private static void perArea(
+      KernelBuild build, List<String> values, Function<String, AreaSettings> settings) {
+    for (String value : values) {
+      String[] parts = value.split("=", 2);
+      if (parts.length < 2) {
+        throw Failure.badInput("'" + value + "' names no area. Write AREA=" + value + ".");
+      }
+      build.area(parts[0], settings.apply(parts[1]));
+    }
+  }
+}
