@@ -14,4 +14,44 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-ffm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-jcuda</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>mock-libcuda</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- A JVM of their own: the loader answers any later request for libcuda with the mock. -->
+            <id>mock-libcuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>mock-libcuda</groups>
+              <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

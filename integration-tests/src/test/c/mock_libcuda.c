@@ -1,7 +1,7 @@
 /*
  * A libcuda that writes down each call, with its arguments and the current context, and answers
- * with fixed values whose high bits are set. Macros make it a defective one:
- * STUB, VERSION=11080, WITHOUT_LAUNCH, WITHOUT_COOPERATIVE.
+ * with fixed values whose high bits are set. The macros STUB and VERSION=11080 make it a
+ * defective one.
  */
 #include <stdarg.h>
 #include <stdio.h>
@@ -196,18 +196,14 @@ static CUresult noteArguments(void **arguments) {
       unsigned bz, unsigned shared, CUstream stream, void **arguments
 #define LAUNCH_FORMAT "%p, %ux%ux%u, %ux%ux%u, %u, %p, %p"
 #define LAUNCH_VALUES function, gx, gy, gz, bx, by, bz, shared, stream, arguments
-#ifndef WITHOUT_LAUNCH
 CUresult cuLaunchKernel(LAUNCH_PARAMETERS, void **extra) {
   CALL(LAUNCH_FORMAT ", %p", LAUNCH_VALUES, extra);
   return noteArguments(arguments);
 }
-#endif
-#ifndef WITHOUT_COOPERATIVE
 CUresult cuLaunchCooperativeKernel(LAUNCH_PARAMETERS) {
   CALL(LAUNCH_FORMAT, LAUNCH_VALUES);
   return noteArguments(arguments);
 }
-#endif
 
 /* Streams and events. */
 
@@ -234,3 +230,5 @@ CUresult cuEventElapsedTime(float *millis, CUevent start, CUevent end) {
   CALL("%p, %p", start, end);
   ANSWER(millis, 1.5f);
 }
+
+#include "mock_features.c"

@@ -1,5 +1,8 @@
 package dev.warpjar.backend.ffm;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.util.Map;
 import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
 
 import dev.warpjar.model.DriverException;
@@ -7,7 +10,7 @@ import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 
 /** Graphs by capture, and while nodes. */
-record FfmGraphs(Libcuda cuda) implements Graphs, GraphLoops {
+final class FfmGraphs implements Graphs, GraphLoops {
   private static final int ERROR_GRAPH_EXEC_UPDATE_FAILURE = 910;
   private static final int GRAPH_COND_ASSIGN_DEFAULT = 1;
   private static final int GRAPH_NODE_TYPE_CONDITIONAL = 13;
@@ -20,6 +23,19 @@ record FfmGraphs(Libcuda cuda) implements Graphs, GraphLoops {
   private static final int BODY_COUNT = 28;
   private static final int BODIES = 32;
   private static final int BODY_CONTEXT = 40;
+
+  private final Libcuda cuda;
+  private final Map<Long, Long> loopsByStream = new ConcurrentHashMap<>();
+
+  /**
+   * When a capture fails, the driver destroys the body although its loop still owns it, and then
+   * crashes if the loop is destroyed. So such loops are left to the process's end.
+   */
+  private final Set<Long> brokenLoops = ConcurrentHashMap.newKeySet();
+
+  FfmGraphs(Libcuda cuda) {
+    this.cuda = cuda;
+  }
 
   @Override
   public void beginCapture(long context, long stream) {
@@ -36,7 +52,9 @@ record FfmGraphs(Libcuda cuda) implements Graphs, GraphLoops {
 
   @Override
   public void destroyGraph(long context, long graph) {
-    cuda.call(context, DriverSymbol.GRAPH_DESTROY, graph);
+if (!brokenLoops.remove(graph)) {
+cuda.call(context, DriverSymbol.GRAPH_DESTROY, graph);
+}
   }
 
   @Override
@@ -76,6 +94,7 @@ record FfmGraphs(Libcuda cuda) implements Graphs, GraphLoops {
       long body = addWhileNode(context, graph, condition);
       DriverSymbol capture = DriverSymbol.STREAM_BEGIN_CAPTURE_TO_GRAPH;
       cuda.call(context, capture, stream, body, 0, 0, 0, STREAM_CAPTURE_MODE_RELAXED);
+loopsByStream.put(stream, graph);
       return new Loop(graph, condition);
     } catch (DriverException e) {
       destroyGraph(context, graph);
@@ -98,6 +117,7 @@ record FfmGraphs(Libcuda cuda) implements Graphs, GraphLoops {
 
   @Override
   public void endLoopCapture(long context, long stream) {
-    endCapture(context, stream);
+Long loop = loopsByStream.remove(stream);
+try { endCapture(context, stream); } catch (DriverException e) { if (loop != null) { brokenLoops.add(loop); } throw e; }
   }
 }
