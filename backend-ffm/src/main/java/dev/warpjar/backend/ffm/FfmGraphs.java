@@ -1,13 +1,13 @@
 package dev.warpjar.backend.ffm;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.util.Map;
 import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
 
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Graphs by capture, and while nodes. */
 final class FfmGraphs implements Graphs, GraphLoops {
@@ -52,9 +52,9 @@ final class FfmGraphs implements Graphs, GraphLoops {
 
   @Override
   public void destroyGraph(long context, long graph) {
-if (!brokenLoops.remove(graph)) {
-cuda.call(context, DriverSymbol.GRAPH_DESTROY, graph);
-}
+    if (!brokenLoops.remove(graph)) {
+      cuda.call(context, DriverSymbol.GRAPH_DESTROY, graph);
+    }
   }
 
   @Override
@@ -94,7 +94,7 @@ cuda.call(context, DriverSymbol.GRAPH_DESTROY, graph);
       long body = addWhileNode(context, graph, condition);
       DriverSymbol capture = DriverSymbol.STREAM_BEGIN_CAPTURE_TO_GRAPH;
       cuda.call(context, capture, stream, body, 0, 0, 0, STREAM_CAPTURE_MODE_RELAXED);
-loopsByStream.put(stream, graph);
+      loopsByStream.put(stream, graph);
       return new Loop(graph, condition);
     } catch (DriverException e) {
       destroyGraph(context, graph);
@@ -117,7 +117,14 @@ loopsByStream.put(stream, graph);
 
   @Override
   public void endLoopCapture(long context, long stream) {
-Long loop = loopsByStream.remove(stream);
-try { endCapture(context, stream); } catch (DriverException e) { if (loop != null) { brokenLoops.add(loop); } throw e; }
+    Long loop = loopsByStream.remove(stream);
+    try {
+      endCapture(context, stream);
+    } catch (DriverException e) {
+      if (loop != null) {
+        brokenLoops.add(loop);
+      }
+      throw e;
+    }
   }
 }

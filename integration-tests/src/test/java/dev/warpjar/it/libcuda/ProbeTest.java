@@ -72,7 +72,9 @@ class ProbeTest {
   @Test
   void findsADriverThatWasInstalledAfterAFailedProbe() throws IOException {
     List<String> said = probe(true, elsewhere, MockLibrary.healthyDriver());
-    assumeFalse(said.get(0).matches(".*(stub|devices with|sees no device).*"), "this machine has a libcuda");
+    assumeFalse(
+        said.get(0).matches(".*(stub|devices with|sees no device).*"),
+        "this machine has a libcuda");
     assertThat(said.get(0))
         .startsWith("no NVIDIA driver was found (tried " + elsewhere.resolve(MockLibrary.DRIVER))
         .contains(" => install NVIDIA driver 525 (CUDA 12.0) or later");
