@@ -26,6 +26,12 @@
       <artifactId>warpjar-backend-jcuda</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The launchers' test runs its jars. -->
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-examples</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

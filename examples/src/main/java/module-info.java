@@ -1,9 +1,16 @@
 /** Programs built on Warpjar's public API. */
+@SuppressWarnings("requires-automatic")
 module dev.warpjar.examples {
+  requires com.drew.metadata;
   requires dev.warpjar;
   requires info.picocli;
+  requires java.desktop;
   requires static org.jspecify;
 
   opens dev.warpjar.examples to
+      info.picocli;
+  opens dev.warpjar.examples.edges to
+      info.picocli;
+  opens dev.warpjar.examples.saxpy to
       info.picocli;
 }

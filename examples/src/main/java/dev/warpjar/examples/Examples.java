@@ -1,5 +1,7 @@
 package dev.warpjar.examples;
 
+import dev.warpjar.examples.edges.Edges;
+import dev.warpjar.examples.saxpy.Saxpy;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.WarpjarException;
 import java.io.IOException;
@@ -16,7 +18,10 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "examples/run",
     description = "Programs built on Warpjar. WARPJAR_BACKEND chooses where they run.",
-    subcommands = {})
+    subcommands = {
+      Edges.class,
+      Saxpy.class,
+    })
 public final class Examples {
   @Option(
       names = {"-h", "--help"},
