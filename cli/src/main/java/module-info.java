@@ -8,4 +8,6 @@ module dev.warpjar.cli {
 
   opens dev.warpjar.cli to
       info.picocli;
+  opens dev.warpjar.cli.run to
+      info.picocli;
 }

@@ -1,5 +1,6 @@
 package dev.warpjar.cli;
 
+import dev.warpjar.cli.run.RunCommand;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.lang.module.ModuleDescriptor;
@@ -26,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:success", "1:the kernel or check failed", "2:bad usage or input"},
     subcommands = {
+      RunCommand.class,
       CompileCommand.class,
       InspectCommand.class,
       CommandLine.HelpCommand.class,

@@ -1,0 +1,65 @@
+package dev.warpjar.cli.run;
+
+import dev.warpjar.Backends;
+import dev.warpjar.cli.Failure;
+import dev.warpjar.fake.DeviceProfile;
+import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.spi.Backend;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where a kernel runs. */
+final class BackendOptions {
+  @Option(
+      names = "--backend",
+      paramLabel = "NAME",
+      description = "ffm, jcuda or fake. Default: WARPJAR_BACKEND, else the best that is usable.")
+  @Nullable String name;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "sm_90",
+      description = "Run on the fake, as a GPU of this capability.")
+  @Nullable String profile;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "Fail a kernel that runs longer. Default: 60 on the fake, none on a GPU.")
+  @Nullable Double seconds;
+
+  @Option(
+      names = "--no-checks",
+      description = "Skip the fake's search for races and uninitialised reads.")
+  boolean noChecks;
+
+  Optional<Duration> timeout() {
+    if (seconds == null) {
+      return Optional.empty();
+    }
+    if (!(seconds > 0)) {
+      throw Failure.badInput("--timeout is " + seconds + ". Give a number of seconds above zero.");
+    }
+    return Optional.of(Duration.ofNanos((long) Math.ceil(Math.min(seconds, 1e9) * 1e9)));
+  }
+
+  /** Returns the chosen backend. If that is the fake, its kernels print to {@code out}. */
+  Backend backend(PrintWriter out) {
+    FakeBackend.Builder fake =
+        FakeBackend.builder().checks(!noChecks).output(text -> out.append(text).flush());
+    timeout().ifPresent(fake::timeLimit);
+    if (profile != null) {
+      if (name != null && !name.equals("fake")) {
+        throw Failure.badInput(
+            "--profile describes the fake, and --backend names " + name + ". Remove one of them.");
+      }
+      return fake.profile(DeviceProfile.of(PtxTier.parse(profile))).build();
+    }
+    Backend chosen = name != null ? Backends.named(name) : Backends.preferred();
+    return chosen instanceof FakeBackend ? fake.build() : chosen;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.warpjar.cli.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.warpjar.Device;
+import dev.warpjar.Kernel;
+import dev.warpjar.area.KernelArea;
+import dev.warpjar.cli.Failure;
+import dev.warpjar.compiler.command.SingleFile;
+import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.PtxSyntaxException;
+import dev.warpjar.ptx.syntax.PtxModule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The FILE of a run: PTX, or CUDA C++ that is compiled for the device. */
+final class KernelFile {
+  private final Path path;
+  private final String text;
+
+  private KernelFile(Path path, String text) {
+    this.path = path;
+    this.text = text;
+  }
+
+  static KernelFile read(Path path) throws IOException {
+    return new KernelFile(path, new String(InputFiles.read(path, PtxModule.MAX_CHARACTERS), UTF_8));
+  }
+
+  Kernel load(String kernelName, Device device) {
+    try {
+      boolean cuda = path.toString().matches("(?is).*\\.cu");
+      String ptx = cuda ? SingleFile.compile(path, device.caps().capability()) : text;
+      KernelArea area = KernelArea.ofPtx(String.valueOf(path.getFileName()), ptx);
+      String symbol =
+          symbolOf(kernelName, area.kernels().stream().map(KernelSignature::name).toList());
+      return device.load(area).kernel(symbol);
+    } catch (PtxSyntaxException e) {
+      throw Failure.badInput(path + ": " + e.getMessage());
+    } catch (DriverException e) {
+      throw e;
+    } catch (CompileException | WarpjarException e) {
+      throw Failure.badInput(String.valueOf(e.getMessage())); // No variant runs on this device.
+    }
+  }
+
+  private String symbolOf(String name, List<String> symbols) {
+    if (symbols.contains(name)) {
+      return name;
+    }
+    List<String> matches = symbols.stream().filter(mangling(name).asMatchPredicate()).toList();
+    if (matches.size() == 1) {
+      return matches.getFirst();
+    }
+    if (symbols.isEmpty()) {
+      throw Failure.badInput(path + " has no kernels. Define a __global__ function in it.");
+    }
+    throw Failure.badInput(
+        "%s has %s '%s'. Name one of these: %s"
+            .formatted(
+                path,
+                matches.isEmpty() ? "no kernel" : "several kernels called",
+                name,
+                String.join(", ", matches.isEmpty() ? symbols : matches)));
+  }
+
+  /** Matches what C++ makes of a name such as {@code ns::scale}, whatever its parameters. */
+  private static Pattern mangling(String name) {
+    String parts =
+        Arrays.stream(name.split("::", -1))
+            .map(part -> "L?" + part.length() + Pattern.quote(part))
+            .collect(joining());
+    return Pattern.compile(name.contains("::") ? "_ZN" + parts + "[EI].*" : "_Z" + parts + ".*");
+  }
+}
