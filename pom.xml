@@ -198,7 +198,6 @@
               <configuration>
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                <overWriteReleases>true</overWriteReleases>
               </configuration>
             </execution>
             <execution>

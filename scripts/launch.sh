@@ -47,7 +47,7 @@ build_if_stale() (
   target=$root/$1/target
   [[ -w $root ]] || launcher_fails "Cannot build in $root, which is read-only: run ./build package as its owner."
   echo "Building warpjar-$1. The first time, Maven also downloads its plugins." >&2
-  rm -rf "$target/libraries.txt" "$target/lib" "$target"/*.jar
+  rm -rf "$target/libraries.txt" "${target:?}/lib" "$target"/*.jar
   mkdir -p "$target"
   if ! "$root/build" --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package \
     </dev/null >"$target/launch.log" 2>&1 9<&-; then

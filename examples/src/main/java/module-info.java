@@ -5,6 +5,7 @@ module dev.warpjar.examples {
   requires dev.warpjar;
   requires info.picocli;
   requires java.desktop;
+  requires static dev.warpjar.backend.fake; // The tests read its findings.
   requires static org.jspecify;
 
   opens dev.warpjar.examples to
