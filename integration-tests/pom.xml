@@ -32,6 +32,16 @@
       <artifactId>warpjar-examples</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-fake</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-compiler</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -55,6 +65,34 @@
               <groups>mock-libcuda</groups>
               <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-maven-plugin</artifactId>
+        <configuration>
+          <packageName>dev.warpjar.integration</packageName>
+          <cubins>sm_90</cubins>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Builds the projects in src/it against this reactor's jars. -DskipITs skips them. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <systemPropertyVariables>
+            <consumer.warpjar.version>${project.version}</consumer.warpjar.version>
+            <consumer.maven.home>${maven.home}</consumer.maven.home>
+            <consumer.outer.repository>${settings.localRepository}</consumer.outer.repository>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -63,6 +63,16 @@ class ReadyMadeTest {
     assertThatThrownBy(this::compile).hasMessageContaining("extra() is in sm_80 but not in sm_75");
   }
 
+  @Test
+  void theKernelThatCubNamesAfterTheTierIsNoPartOfTheArea() {
+    for (String sm : List.of("75", "80")) {
+      String cubs = ".entry _ZN3cub17CUB_300001_SM_" + sm + "06detail11EmptyKernelIvEEvv() {ret;}";
+      project.write("cuda/a.sm_" + sm + ".ptx", ptx("sm_" + sm, "", "") + cubs);
+    }
+    compile();
+    assertThat(project.manifest("A").kernels()).singleElement().hasToString("k()");
+  }
+
   @ParameterizedTest
   @CsvSource({"sm_80, sm_90", "sm_90, sm_90a", "sm_100f, sm_100a"})
   void aFileMustRunWhereItsNameSays(String named, String target) {

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 /** Gets an area the cheapest way that is right: from the lock, the cache, or the toolkit. */
 public final class AreaBuilder {
   /** Raised whenever the same sources and toolkit would give other files, to empty old caches. */
-  private static final String REVISION = "1";
+  private static final String REVISION = "2";
 
   private final Toolkit toolkit;
   private final SourceRoots roots;

@@ -4,6 +4,7 @@ import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.Member;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -47,7 +48,9 @@ record KernelMethods(JavaTypes types, JavaText out, Names methods) {
         words.add(type.replace("const ", "").replace("*", ""));
       }
     }
-    return words.isEmpty() ? "" + kernel.parameters().size() : String.join(" ", words);
+    return words.isEmpty()
+        ? "" + kernel.parameters().size()
+        : String.join(" ", new LinkedHashSet<>(words));
   }
 
   private static String spelling(Kernel kernel, int index) {

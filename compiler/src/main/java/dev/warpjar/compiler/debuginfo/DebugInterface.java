@@ -49,6 +49,7 @@ public final class DebugInterface {
     DebugInterface reader = new DebugInterface(debugPtx, roots);
     Map<String, KernelSignature> entries = new HashMap<>();
     shipped.kernels().stream().map(PtxFunction::signature).forEach(k -> entries.put(k.name(), k));
+    entries.keySet().removeIf(entry -> MangledName.parse(entry).isToolkits());
     Map<String, Long> sizes = new HashMap<>();
     shipped.variables().stream()
         .filter(v -> !v.isExtern() && (v.space().equals("global") || v.space().equals("const")))

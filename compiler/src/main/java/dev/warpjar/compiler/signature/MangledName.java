@@ -31,6 +31,14 @@ public record MangledName(String namespace, String simpleName) {
     return new MangledName(String.join("::", parts), simpleName);
   }
 
+  /**
+   * Tells whether this belongs to CUB, Thrust or libcu++. Their headers bring kernels and variables
+   * of their own, under names that change with the tier, which are no part of an area's interface.
+   */
+  public boolean isToolkits() {
+    return namespace.matches("(cub|thrust|cuda::std|cuda::__\\w+)(::.*)?");
+  }
+
   /** Returns the name of an enum or its constant, which may lie within a template's instance. */
   public static String lastPart(String symbol) {
     String parsed = parse(symbol).simpleName();

@@ -11,13 +11,17 @@ public final class PtxInterface {
 
   public static AreaInterface of(PtxModule module) {
     List<AreaInterface.Kernel> kernels =
-        module.kernels().stream().map(f -> AreaInterface.Kernel.of(f.signature())).toList();
+        module.kernels().stream()
+            .filter(f -> !MangledName.parse(f.name()).isToolkits())
+            .map(f -> AreaInterface.Kernel.of(f.signature()))
+            .toList();
     return new AreaInterface(
         kernels,
         module.variables().stream()
             .filter(v -> v.space().equals("global") || v.space().equals("const"))
             // The names with a dollar are the compiler's own, such as those of string literals.
             .filter(v -> !v.isExtern() && v.sizeBytes() > 0 && !v.name().contains("$"))
+            .filter(v -> !MangledName.parse(v.name()).isToolkits())
             .map(PtxInterface::variable)
             .toList());
   }
@@ -32,13 +36,14 @@ public final class PtxInterface {
         };
     long length = ptx.sizeBytes() / element.sizeBytes();
     boolean single = length == 1 && ptx.dimensions().isEmpty();
+    MangledName name = MangledName.parse(ptx.name());
     Member member =
         new Member(
-            ptx.name(),
+            name.simpleName(),
             "." + ptx.type() + (single ? "" : "[" + length + "]"),
             single ? element : new CType.Array(element, length),
             0,
             false);
-    return new AreaInterface.Variable(ptx.name(), "", member, false, "");
+    return new AreaInterface.Variable(ptx.name(), name.namespace(), member, false, "");
   }
 }

@@ -1,0 +1,4 @@
+module com.example.program {
+  requires com.example.ramp;
+  requires com.example.square;
+}

@@ -1,0 +1,5 @@
+module com.example.ramp {
+  requires transitive dev.warpjar;
+
+  exports com.example.ramp;
+}

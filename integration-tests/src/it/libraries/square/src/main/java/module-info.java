@@ -1,0 +1,5 @@
+module com.example.square {
+  requires dev.warpjar;
+
+  exports com.example.square;
+}
