@@ -34,7 +34,12 @@ public final class Examples {
 
   /** Exits with 0, with 1 if the device failed, or with 2 for bad usage or input. */
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    try {
+      System.exit(commandLine().execute(args));
+    } catch (OutOfMemoryError _) {
+      System.err.println("Java ran out of memory. Use smaller input, or raise -Xmx in JAVA_OPTS.");
+      System.exit(2);
+    }
   }
 
   static CommandLine commandLine() {

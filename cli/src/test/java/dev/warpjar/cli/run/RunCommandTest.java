@@ -155,12 +155,12 @@ class RunCommandTest {
   void aCudaSyntaxErrorShowsFileAndLine() throws IOException {
     Invocation run = runCuda("__global__ void k(int n) {\n  n = undeclared;\n}\n");
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.err()).contains("k.cu(2)", "undeclared");
+    assertThat(run.err()).contains("k.CU(2)", "undeclared");
   }
 
   private Invocation runCuda(String source) throws IOException {
-    Files.writeString(folder.resolve("k.cu"), source);
-    Invocation run = run("@k.cu k --grid 1 --block 1 i32:-7");
+    Files.writeString(folder.resolve("k.CU"), source);
+    Invocation run = run("@k.CU k --grid 1 --block 1 i32:-7");
     assumeFalse(run.err().contains("there is no nvcc"), run.err());
     return run;
   }

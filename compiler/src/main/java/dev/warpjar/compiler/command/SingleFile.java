@@ -56,7 +56,8 @@ public final class SingleFile {
     try {
       Disk.mirror(supplied, SuppliedHeaders.all());
       SourceRoots roots = new SourceRoots(folder, supplied, List.of(), folder);
-      AreaSettings lines = AreaSettings.of(List.of(), List.of(), List.of(), List.of("-lineinfo"));
+      AreaSettings lines =
+          AreaSettings.of(List.of(), List.of(), List.of(), List.of("-lineinfo", "--x=cu"));
       return nvcc.compile(roots, folder.relativize(file), tier, lines).ptx();
     } finally {
       Disk.list(supplied).forEach(header -> Disk.delete(supplied, header));

@@ -7,6 +7,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,10 @@ final class PictureReader {
   static final int MAX_PIXELS = 1 << 28;
   private static final int MAX_FILE_BYTES = 1 << 30;
   private static final int UPRIGHT = 1;
+  private static final char START_OF_JPEG = 0xffd8;
+  private static final char START_OF_PIXELS = 0xffda;
+  private static final char PROFILE_SEGMENT = 0xffe2;
+  private static final char COMMENT_SEGMENT = 0xfffe;
 
   private PictureReader() {}
 
@@ -45,6 +50,7 @@ final class PictureReader {
   }
 
   private static Picture decode(byte[] content, String name) throws IOException {
+    hideColourProfile(content);
     try (var stream = new MemoryCacheImageInputStream(new ByteArrayInputStream(content))) {
       Iterator<ImageReader> readers = ImageIO.getImageReaders(stream);
       if (!readers.hasNext()) {
@@ -59,6 +65,27 @@ final class PictureReader {
             name + " does not fit in memory. Scale it down, or raise -Xmx in JAVA_OPTS.", e);
       } finally {
         reader.dispose();
+      }
+    }
+  }
+
+  /**
+   * Editors leave JPEGs with a profile for another colour space, which the decoder refuses. Edges
+   * need no profile, so its segments become comments.
+   */
+  private static void hideColourProfile(byte[] content) {
+    ByteBuffer jpeg = ByteBuffer.wrap(content);
+    if (content.length < 2 || jpeg.getChar(0) != START_OF_JPEG) {
+      return;
+    }
+    for (int at = 2;
+        at + 4 <= content.length && content[at] == -1;
+        at += 2 + jpeg.getChar(at + 2)) {
+      if (jpeg.getChar(at) == START_OF_PIXELS) {
+        return;
+      }
+      if (jpeg.getChar(at) == PROFILE_SEGMENT) {
+        jpeg.putChar(at, COMMENT_SEGMENT);
       }
     }
   }
@@ -89,7 +116,7 @@ final class PictureReader {
         throw error; // The PNG decoder wraps it.
       }
       throw new IOException(
-          "%s is damaged or cut short (%s). Copy or export it again."
+          "%s is damaged, cut short or oddly encoded (%s). Copy it again, or save it as a PNG."
               .formatted(name, Objects.requireNonNullElse(e.getMessage(), "it ends early")),
           e);
     }

@@ -1,9 +1,12 @@
 package dev.warpjar.examples.edges;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
 
+import java.awt.color.ColorSpace;
+import java.awt.color.ICC_Profile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -75,8 +78,22 @@ class PictureReaderTest {
       assertThatIOException()
           .as("the first %d bytes", length)
           .isThrownBy(() -> PictureReader.read(cut))
-          .withMessageContainingAll(name, length < 8 ? " is " : "damaged or cut short");
+          .withMessageContainingAll(name, length < 8 ? " is " : "cut short");
     }
+  }
+
+  @Test
+  void ignoresAProfileForAnotherColourSpace() throws IOException {
+    byte[] jpeg = Files.readAllBytes(PICTURES.resolve("colour.jpg"));
+    byte[] grey = ICC_Profile.getInstance(ColorSpace.CS_GRAY).getData();
+    byte[] title = "ICC_PROFILE\0\1\1".getBytes(US_ASCII);
+    int length = 2 + title.length + grey.length;
+    ByteBuffer tagged = ByteBuffer.allocate(jpeg.length + 2 + length).put(jpeg, 0, 2);
+    tagged.putChar((char) 0xffe2).putChar((char) length).put(title).put(grey);
+    tagged.put(jpeg, 2, jpeg.length - 2);
+
+    assertThat(PictureReader.read(Files.write(folder.resolve("a.jpg"), tagged.array())).argb())
+        .isEqualTo(PictureReader.read(PICTURES.resolve("colour.jpg")).argb());
   }
 
   @Test
