@@ -94,6 +94,13 @@ class PtxSummaryTest {
   }
 
   @Test
+  void aStringEndsWithItsLineWhateverEndsThat() {
+    assertThatExceptionOfType(PtxSyntaxException.class)
+        .isThrownBy(() -> PtxSummary.parse(HEAD + ".file 1 \"a\r.file 2 \"b\""))
+        .withMessageStartingWith("PTX line 4, column 9: this string never ends");
+  }
+
+  @Test
   void damagedTextFailsOnlyWithSyntaxErrors() {
     Random random = new Random(1);
     int refused = 0;

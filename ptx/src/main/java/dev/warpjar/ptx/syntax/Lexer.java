@@ -160,7 +160,7 @@ final class Lexer {
       } else if (c == '#'
           || (c == '/' && at(position + 1) == '/')
           || (c == '@' && source.startsWith("@@DWARF", position))) {
-        while (position < source.length() && at(position) != '\n' && at(position) != '\r') {
+        while (position < source.length() && !isLineBreak(at(position))) {
           position++;
         }
       } else if (c == '/' && at(position + 1) == '*') {
@@ -220,16 +220,20 @@ final class Lexer {
   private String string() {
     int start = ++position;
     while (at(position) != '"') {
-      if (position >= source.length() || at(position) == '\n') {
+      if (position >= source.length() || isLineBreak(at(position))) {
         throw error("this string never ends: close it with \" on the same line");
       }
-      position += at(position) == '\\' && at(position + 1) != '\n' ? 2 : 1;
+      position += at(position) == '\\' && !isLineBreak(at(position + 1)) ? 2 : 1;
     }
     return source.substring(start, position++);
   }
 
   private char at(int index) {
     return index < source.length() ? source.charAt(index) : 0;
+  }
+
+  private static boolean isLineBreak(char c) {
+    return c == '\n' || c == '\r';
   }
 
   private static boolean isDigit(char c) {
