@@ -36,6 +36,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-tck</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

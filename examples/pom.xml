@@ -42,6 +42,16 @@
       <artifactId>metadata-extractor</artifactId>
       <version>2.22.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-tck</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -42,6 +42,16 @@
       <artifactId>warpjar-compiler</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-tck</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -77,6 +77,7 @@ launch() {
     case ${jar##*/} in
       warpjar-backend-ffm-*) native+=,dev.warpjar.backend.ffm ;;
       warpjar-backend-jcuda-*) native+=,dev.warpjar.backend.jcuda,jcuda ;;
+      warpjar-tck-*) native+=,dev.warpjar.tck,ALL-UNNAMED ;; # The second is for tck --jar.
     esac
   done
   read -r -a user_options <<<"${JAVA_OPTS:-}"

@@ -10,10 +10,47 @@
   <artifactId>warpjar-tck</artifactId>
   <description>The backend specification as JUnit 5 tests.</description>
 
+  <properties>
+    <test.jvm.options>--add-reads=dev.warpjar.tck=dev.warpjar.backend.fake -XX:TieredStopAtLevel=1</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-fake</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-maven-plugin</artifactId>
+        <configuration>
+          <packageName>dev.warpjar.tck.kernels</packageName>
+          <cubins>none</cubins>
+          <areas>
+            <area>
+              <!-- Rule 3.2 needs a cubin for whichever device is certified. -->
+              <name>probes</name>
+              <cubins>sm_75,sm_80,sm_86,sm_87,sm_89,sm_90,sm_100,sm_103,sm_110,sm_120,sm_121</cubins>
+            </area>
+            <area>
+              <name>clusters</name>
+              <tiers>sm_90</tiers>
+            </area>
+          </areas>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

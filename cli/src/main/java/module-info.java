@@ -3,6 +3,7 @@ module dev.warpjar.cli {
   requires dev.warpjar;
   requires dev.warpjar.backend.fake;
   requires dev.warpjar.compiler;
+  requires dev.warpjar.tck;
   requires info.picocli;
   requires static org.jspecify;
 

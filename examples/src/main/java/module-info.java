@@ -8,6 +8,9 @@ module dev.warpjar.examples {
   requires static dev.warpjar.backend.fake; // The tests read its findings.
   requires static org.jspecify;
 
+  provides dev.warpjar.spi.Backend with
+      dev.warpjar.examples.tracing.TracingBackend;
+
   opens dev.warpjar.examples to
       info.picocli;
   opens dev.warpjar.examples.edges to

@@ -1,6 +1,7 @@
 package dev.warpjar;
 
 import dev.warpjar.area.KernelArea;
+import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceOutOfMemoryException;
@@ -40,6 +41,7 @@ public final class Device extends Allocator implements AutoCloseable {
   private final Backend backend;
   private final MemoryPool pool;
   private final ModuleCache modules;
+  private final Consumer<? super ModuleRequest<?>> loadListener;
   private final DeviceStream defaultStream;
 
   private Device(Backend backend, Context context, DeviceOptions options) {
@@ -47,6 +49,7 @@ public final class Device extends Allocator implements AutoCloseable {
     this.context = context;
     this.staging = new Staging(context);
     this.modules = new ModuleCache(context, options.tierLimit(), options.forcesJit());
+    this.loadListener = options.loadListener();
     this.pool =
         new MemoryPool(
             this, Pool.create(context, options.memoryBudget().orElse(Long.MAX_VALUE), false));
@@ -149,7 +152,9 @@ public final class Device extends Allocator implements AutoCloseable {
    * @throws WarpjarException if no variant runs here, or the area's files are damaged
    */
   public KernelModule load(KernelArea area) {
-    return new KernelModule(this, modules, modules.acquire(area));
+    KernelModule module = new KernelModule(this, modules, modules.acquire(area));
+    loadListener.accept(module.request());
+    return module;
   }
 
   /**

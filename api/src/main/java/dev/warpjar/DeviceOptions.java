@@ -1,5 +1,6 @@
 package dev.warpjar;
 
+import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.ptx.PtxTier;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -27,6 +28,7 @@ public final class DeviceOptions {
     @Nullable Boolean forcesJit;
     @Nullable Long budget;
     @Nullable Boolean tracksOrigins;
+    Consumer<? super ModuleRequest<?>> loadListener = _ -> {};
   }
 
   private DeviceOptions(Values values) {
@@ -41,6 +43,7 @@ public final class DeviceOptions {
     copy.forcesJit = values.forcesJit;
     copy.budget = values.budget;
     copy.tracksOrigins = values.tracksOrigins;
+    copy.loadListener = values.loadListener;
     change.accept(copy);
     return new DeviceOptions(copy);
   }
@@ -91,6 +94,15 @@ public final class DeviceOptions {
    */
   public DeviceOptions withOriginTracking(boolean tracksOrigins) {
     return with(copy -> copy.tracksOrigins = tracksOrigins);
+  }
+
+  /** Tells a listener, on the loading thread, which variant each {@link Device#load} has taken. */
+  public DeviceOptions withLoadListener(Consumer<? super ModuleRequest<?>> listener) {
+    return with(copy -> copy.loadListener = listener);
+  }
+
+  Consumer<? super ModuleRequest<?>> loadListener() {
+    return values.loadListener;
   }
 
   static long checkBudget(long bytes) {

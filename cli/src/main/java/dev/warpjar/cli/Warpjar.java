@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       CompileCommand.class,
       InspectCommand.class,
+      TckCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Warpjar {

@@ -1,0 +1,17 @@
+package dev.warpjar.examples.tracing;
+
+import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.spi.Backend;
+import dev.warpjar.tck.BackendTck;
+
+class TracingTckTest extends BackendTck {
+  @Override
+  protected String backendName() {
+    return "tracing";
+  }
+
+  @Override
+  protected Backend backend() {
+    return new TracingBackend(FakeBackend.builder().devices(2).build(), _ -> {});
+  }
+}

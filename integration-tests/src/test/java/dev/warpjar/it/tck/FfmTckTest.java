@@ -1,0 +1,12 @@
+package dev.warpjar.it.tck;
+
+import dev.warpjar.junit.RequiresGpu;
+import dev.warpjar.tck.BackendTck;
+
+@RequiresGpu
+class FfmTckTest extends BackendTck {
+  @Override
+  protected String backendName() {
+    return "ffm";
+  }
+}

@@ -1,0 +1,111 @@
+package dev.warpjar.junit;
+
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.warpjar.Device;
+import dev.warpjar.DeviceOptions;
+import dev.warpjar.area.AreaPtx;
+import dev.warpjar.area.ModuleRequest;
+import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.spi.Backend;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+
+/** One run of a {@link KernelTest}: it supplies the device, and inspects it afterwards. */
+final class KernelRun
+    implements TestTemplateInvocationContext, ParameterResolver, AfterEachCallback {
+  private final Backend backend;
+  private final Optional<PtxTier> limit;
+  private final Set<ModuleRequest<?>> loaded = ConcurrentHashMap.newKeySet();
+  private @Nullable Device device;
+
+  KernelRun(Backend backend, Optional<PtxTier> limit) {
+    // A fake of its own keeps one run's findings and faults from the next.
+    this.backend =
+        backend instanceof FakeBackend ? FakeBackend.builder().checks(true).build() : backend;
+    this.limit = limit;
+  }
+
+  /** Returns the run for the next embedded tier down, if every area that was loaded has one. */
+  Optional<KernelRun> oneTierLower() {
+    if (device == null || loaded.isEmpty()) {
+      return Optional.empty();
+    }
+    ComputeCapability capability = device.caps().capability();
+    PtxTier highest = Collections.max(loaded.stream().map(ModuleRequest::tier).toList());
+    List<AreaPtx> areas = loaded.stream().map(request -> request.area().ptx()).toList();
+    return areas.stream()
+        .flatMap(area -> area.tiers().stream())
+        .filter(tier -> tier.compareTo(highest) < 0 && tier.runsOn(capability))
+        .max(Comparator.naturalOrder())
+        .filter(
+            tier ->
+                areas.stream().allMatch(area -> area.runnableTier(tier, capability).isPresent()))
+        .map(tier -> new KernelRun(backend, Optional.of(tier)));
+  }
+
+  @Override
+  public String getDisplayName(int invocationIndex) {
+    return backend.name() + ", " + limit.map(tier -> "up to " + tier).orElse("best tier");
+  }
+
+  @Override
+  public List<Extension> getAdditionalExtensions() {
+    return List.of(this);
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == Device.class;
+  }
+
+  @Override
+  public Device resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    if (device == null) {
+      DeviceOptions options =
+          DeviceOptions.DEFAULT.withOriginTracking(true).withLoadListener(loaded::add);
+      device = Device.open(backend, limit.map(options::withTierLimit).orElse(options));
+    }
+    return device;
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    if (device == null) {
+      return;
+    }
+    List<String> problems = new ArrayList<>();
+    try (Device gpu = device) {
+      // A test that ended early had no chance to close things.
+      if (context.getExecutionException().isEmpty()) {
+        gpu.openResources().forEach(leak -> problems.add("never closed: " + leak));
+        if (!gpu.isClosed()) {
+          gpu.synchronize();
+        }
+      }
+    } catch (DeviceFaultException fault) {
+      problems.add(String.valueOf(fault.getMessage()));
+    }
+    if (backend instanceof FakeBackend fake) {
+      fake.findings().forEach(finding -> problems.add(finding.toString()));
+    }
+    if (!problems.isEmpty()) {
+      fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.warpjar.junit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/**
+ * Marks a test that takes a {@link Device}. It runs once for each usable backend, and for each tier
+ * that its areas embed and that backend's device can run. {@code -Dwarpjar.backend} or {@code
+ * WARPJAR_BACKEND} narrows that to one backend.
+ *
+ * <p>Each run has a device of its own, which {@code @BeforeEach} and {@code @AfterEach} methods may
+ * take too. A run fails if it leaves an array, stream or event open, if its queued work faults, or
+ * if the fake finds a race or another error in it.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@TestTemplate
+@Execution(ExecutionMode.SAME_THREAD)
+@ExtendWith(KernelTestExtension.class)
+@SuppressWarnings("exports") // Only JUnit touches the extension.
+public @interface KernelTest {
+  /** The names of the backends to run on, where usable. By default, all that are found. */
+  String[] backends() default {};
+}

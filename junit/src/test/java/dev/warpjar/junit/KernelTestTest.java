@@ -1,0 +1,206 @@
+package dev.warpjar.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import dev.warpjar.Device;
+import dev.warpjar.DeviceArray;
+import dev.warpjar.KernelModule;
+import dev.warpjar.Launch;
+import dev.warpjar.area.AreaPtx;
+import dev.warpjar.area.KernelArea;
+import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.PtxSummary;
+import dev.warpjar.ptx.PtxTier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
+
+/**
+ * Runs the tests of {@link Samples} in an engine of their own, and looks at what became of them.
+ */
+class KernelTestTest {
+  private static Events run(String sample) {
+    Samples.SEEN.clear();
+    return EngineTestKit.engine("junit-jupiter")
+        .selectors(selectMethod(Samples.class, sample, Device.class))
+        .execute()
+        .allEvents();
+  }
+
+  private static List<String> failures(Events events) {
+    return events
+        .failed()
+        .map(event -> event.getRequiredPayload(TestExecutionResult.class).getThrowable())
+        .map(
+            thrown ->
+                Stream.concat(thrown.stream(), Stream.of(thrown.orElseThrow().getSuppressed()))
+                    .toList()
+                    .toString())
+        .toList();
+  }
+
+  private static List<String> skipReasons(Events events) {
+    return events.skipped().map(event -> event.getRequiredPayload(String.class)).toList();
+  }
+
+  @Test
+  void runsOnEachEmbeddedTierThatTheDeviceRuns() {
+    Events events = run("oneArea");
+    assertThat(failures(events)).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(90, 80, 75);
+    assertThat(events.started().map(event -> event.getTestDescriptor().getDisplayName()))
+        .endsWith("fake, best tier", "fake, up to sm_80", "fake, up to sm_75");
+  }
+
+  @Test
+  void stepsThroughTheTiersOfAllAreasUntilOneHasNoMore() {
+    assertThat(failures(run("twoAreas"))).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(90, 86, 80, 86, 80, 80);
+  }
+
+  @Test
+  void aLeakFailsWithThePlaceThatMadeIt() {
+    assertThat(failures(run("leaks")))
+        .singleElement()
+        .asString()
+        .contains("never closed: array of 3 ints", "Samples.leaks");
+  }
+
+  @Test
+  void aFaultThatTheTestNeverWaitedForFails() {
+    assertThat(failures(run("faults")))
+        .singleElement()
+        .asString()
+        .contains("ILLEGAL_ADDRESS", "out of bounds");
+  }
+
+  @Test
+  void aFailureIsNotBlamedOnWhatItLeftOpen() {
+    assertThat(failures(run("fails")))
+        .singleElement()
+        .asString()
+        .contains("wrong")
+        .doesNotContain("closed");
+  }
+
+  @Test
+  void aTestMayCloseItsDevice() {
+    Events events = run("closesTheDevice");
+    assertThat(failures(events)).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(1);
+  }
+
+  @Test
+  void requiresGpuSkipsWithTheReason() {
+    assertThat(skipReasons(run("needsGpu"))).singleElement().asString().contains("only [fake]");
+  }
+
+  @Test
+  void aMisspeltBackendFails() {
+    assertThat(failures(run("misspelt"))).singleElement().asString().contains("'fkae'", "[fake]");
+  }
+
+  /** Surefire leaves nested classes alone, so only the tests above run these. */
+  static class Samples {
+    static final List<Integer> SEEN = new ArrayList<>();
+
+    /** An area whose kernel stores the number of its tier. */
+    private record Tiers(String name, AreaPtx ptx, List<KernelSignature> kernels)
+        implements KernelArea {
+      static Tiers of(int... tiers) {
+        Map<PtxTier, String> variants = new HashMap<>();
+        IntStream.of(tiers)
+            .forEach(
+                tier -> variants.put(PtxTier.parse("sm_" + tier), storing(Integer.toString(tier))));
+        return new Tiers(
+            "tiers", AreaPtx.fixture(variants), PtxSummary.parse(storing("0")).kernels());
+      }
+    }
+
+    private static String storing(String value) {
+      return """
+          .version 7.0
+          .target sm_75
+          .address_size 64
+          .visible .entry store(.param .u64 out) {
+            .reg .b64 %address;
+            .reg .b32 %value;
+            ld.param.u64 %address, [out];
+            mov.u32 %value, VALUE;
+            st.global.u32 [%address], %value;
+            ret;
+          }
+          """
+          .replace("VALUE", value);
+    }
+
+    private static void noteTier(Device gpu, KernelArea area) {
+      try (KernelModule module = gpu.load(area);
+          DeviceArray.OfInt out = gpu.allocateInts(1)) {
+        module.kernel("store").launch(Launch.of(1, 1), out);
+        SEEN.add(out.toArray()[0]);
+      }
+    }
+
+    @KernelTest
+    void oneArea(Device gpu) {
+      noteTier(gpu, Tiers.of(75, 80, 90, 120));
+    }
+
+    @KernelTest
+    void twoAreas(Device gpu) {
+      noteTier(gpu, Tiers.of(75, 80, 90));
+      noteTier(gpu, Tiers.of(80, 86));
+    }
+
+    @KernelTest
+    void leaks(Device gpu) {
+      var _ = gpu.allocateInts(3);
+    }
+
+    @KernelTest
+    void races(Device gpu) {
+      try (DeviceArray.OfInt out = gpu.allocateInts(1)) {
+        gpu.loadPtx(storing("%tid.x")).kernel("store").launch(Launch.of(1, 64), out);
+      }
+    }
+
+    @KernelTest
+    void faults(Device gpu) {
+      gpu.loadPtx(storing("1")).kernel("store").launch(Launch.of(1, 1), 256L);
+    }
+
+    @KernelTest
+    void fails(Device gpu) {
+      assertEquals(2, gpu.allocateInts(3).length(), "wrong");
+    }
+
+    @KernelTest
+    void closesTheDevice(Device gpu) {
+      try (gpu) {
+        SEEN.add(gpu.upload(new int[] {1}).toArray()[0]);
+      }
+    }
+
+    @KernelTest
+    @RequiresGpu
+    void needsGpu(Device gpu) {
+      fail("ran on " + gpu);
+    }
+
+    @KernelTest(backends = "fkae")
+    void misspelt(Device gpu) {
+      fail("ran on " + gpu);
+    }
+  }
+}

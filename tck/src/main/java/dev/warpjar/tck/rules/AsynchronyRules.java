@@ -1,0 +1,144 @@
+package dev.warpjar.tck.rules;
+
+import static dev.warpjar.tck.rules.Checks.assertWithin;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.warpjar.DeviceArray;
+import dev.warpjar.DeviceEvent;
+import dev.warpjar.DeviceStream;
+import dev.warpjar.PinnedBuffer;
+import dev.warpjar.spi.StreamPriorities;
+import dev.warpjar.tck.bench.ApiBench;
+import dev.warpjar.tck.bench.DriverBench;
+import dev.warpjar.tck.bench.Gate;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+
+/** Section 14: queued copies, futures, deadlines and priorities. */
+public final class AsynchronyRules {
+  private AsynchronyRules() {}
+
+  @Rule(id = "14.1", title = "A priority is 0 or negative, and its stream is an ordinary one")
+  public static void priorities(DriverBench bench) {
+    StreamPriorities priorities = bench.feature(StreamPriorities.class);
+    int greatest = priorities.greatestPriority(bench.context);
+    assertWithin(-100, 0, greatest, "the greatest priority");
+    long urgent = priorities.createPriorityStream(bench.context, greatest);
+    bench.atEnd(() -> bench.driver.destroyStream(bench.context, urgent));
+    long value = bench.ints(0);
+    Gate gate = bench.hold(urgent);
+    bench.append(urgent, value, 4);
+    bench.append(urgent, value, 2);
+    gate.letOthersRun();
+    assertFalse(bench.isDone(urgent));
+    gate.open();
+    bench.await(urgent);
+    assertEquals(42, bench.readInt(value));
+  }
+
+  @Rule(id = "14.2", title = "An urgency beyond the highest counts as the highest")
+  public static void urgency(ApiBench bench) {
+    int highest = bench.device().highestUrgency();
+    List<Object> asked = new CopyOnWriteArrayList<>();
+    bench.spy.replace(
+        "createPriorityStream",
+        call -> {
+          asked.add(call.argument(1));
+          return call.proceed();
+        });
+    DeviceArray.OfInt value = bench.ints(4);
+    bench.append(bench.device().newStream(Integer.MAX_VALUE), value, 2);
+    assertArrayEquals(new int[] {42}, value.toArray());
+    assertEquals(highest == 0 ? List.of() : List.of(-highest), asked);
+  }
+
+  @Rule(id = "14.3", title = "Copies with a pinned buffer are queued")
+  public static void queuedCopies(ApiBench bench) {
+    PinnedBuffer buffer = bench.device().allocatePinned(8);
+    buffer.segment().copyFrom(MemorySegment.ofArray(new int[] {4, 0}));
+    DeviceArray.OfInt value = bench.ints(0);
+    DeviceStream stream = bench.device().newStream();
+    Gate gate = bench.hold(stream);
+    value.copyFrom(buffer.slice(0, 4), stream);
+    bench.append(stream, value, 2);
+    value.copyTo(buffer.slice(4, 4), stream);
+    assertFalse(stream.isIdle(), "a copy waited");
+    bench.openWhenAwaited(gate);
+    buffer.synchronize();
+    assertArrayEquals(new int[] {4, 42}, buffer.segment().toArray(JAVA_INT));
+  }
+
+  @Rule(id = "14.4", title = "A pinned buffer that is closed during a copy is freed behind it")
+  public static void closeDuringCopy(ApiBench bench) {
+    PinnedBuffer buffer = bench.device().allocatePinned(4);
+    MemorySegment segment = buffer.segment().copyFrom(MemorySegment.ofArray(new int[] {42}));
+    DeviceArray.OfInt value = bench.ints(0);
+    Gate gate = bench.hold(bench.device().defaultStream());
+    value.copyFrom(buffer, bench.device().defaultStream());
+    buffer.close();
+    assertTrue(segment.scope().isAlive(), "it was freed under the copy");
+    assertThrows(IllegalStateException.class, buffer::segment);
+    gate.open();
+    assertArrayEquals(new int[] {42}, value.toArray());
+    bench.device().synchronize();
+    assertFalse(segment.scope().isAlive(), "it was never freed");
+  }
+
+  @Rule(id = "14.5", title = "A future completes with the work before it, and no sooner or later")
+  public static void futures(ApiBench bench) {
+    DeviceArray.OfInt value = bench.ints(4);
+    DeviceStream stream = bench.device().newStream();
+    Gate before = bench.hold(stream);
+    bench.append(stream, value, 2);
+    CompletableFuture<int[]> read = stream.whenDone().thenApply(_ -> value.toArray());
+    CompletableFuture<Void> ofEvent;
+    try (DeviceEvent event = stream.record()) {
+      ofEvent = event.whenDone();
+    }
+    Gate _ = bench.hold(stream);
+    before.letOthersRun();
+    assertFalse(read.isDone() || ofEvent.isDone(), "a future completed early");
+    before.open();
+    bench.raw.await("both futures are complete", () -> read.isDone() && ofEvent.isDone());
+    assertArrayEquals(new int[] {42}, read.join());
+    assertNull(ofEvent.join());
+    assertFalse(stream.isIdle(), "the futures waited for later work");
+  }
+
+  @Rule(id = "14.6", title = "Closing a device leaves no future pending")
+  public static void futuresAtClose(ApiBench bench) {
+    Gate gate = bench.hold(bench.device().defaultStream());
+    CompletableFuture<Void> future = bench.device().defaultStream().whenDone();
+    bench.openWhenAwaited(gate);
+    bench.device().close();
+    bench.raw.await("the future is complete", future::isDone);
+    assertNull(future.join());
+  }
+
+  @Rule(id = "14.7", title = "A wait with a deadline returns false, and the work goes on")
+  public static void deadlines(ApiBench bench) {
+    DeviceArray.OfInt value = bench.ints(4);
+    DeviceStream stream = bench.device().newStream();
+    Gate gate = bench.hold(stream);
+    bench.append(stream, value, 2);
+    List<Predicate<Duration>> waits =
+        List.of(stream::synchronize, stream.record()::synchronize, bench.device()::synchronize);
+    for (Predicate<Duration> wait : waits) {
+      assertFalse(wait.test(Duration.ZERO));
+      assertFalse(wait.test(Duration.ofMillis(1)));
+    }
+    bench.openWhenAwaited(gate);
+    waits.forEach(wait -> assertTrue(wait.test(Duration.ofSeconds(Long.MAX_VALUE))));
+    assertArrayEquals(new int[] {42}, value.toArray());
+  }
+}

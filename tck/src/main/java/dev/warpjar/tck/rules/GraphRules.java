@@ -1,0 +1,274 @@
+package dev.warpjar.tck.rules;
+
+import static dev.warpjar.tck.bench.DriverBench.ONE_THREAD;
+import static dev.warpjar.tck.rules.Checks.onThread;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.warpjar.DeviceArray;
+import dev.warpjar.DeviceGraph;
+import dev.warpjar.DeviceStream;
+import dev.warpjar.Kernel;
+import dev.warpjar.KernelModule;
+import dev.warpjar.Launch;
+import dev.warpjar.MemoryPool;
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.Graphs;
+import dev.warpjar.tck.bench.ApiBench;
+import dev.warpjar.tck.bench.DriverBench;
+import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.Kernels;
+import dev.warpjar.tck.bench.RawKernel;
+import dev.warpjar.tck.kernels.Loops;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/** Section 15: recording work, and replaying it. */
+public final class GraphRules {
+  private GraphRules() {}
+
+  /** The driver's graphs, with the bench's own stream as the one that captures. */
+  private record Capturer(DriverBench bench, Graphs graphs) {
+    Capturer(DriverBench bench) {
+      this(bench, bench.feature(Graphs.class));
+      RawKernel _ = bench.probe("append");
+    }
+
+    long capture(Runnable calls) {
+      graphs.beginCapture(bench.context, bench.stream);
+      calls.run();
+      return end();
+    }
+
+    long end() {
+      long graph = graphs.endCapture(bench.context, bench.stream);
+      bench.atEnd(() -> graphs.destroyGraph(bench.context, graph));
+      return graph;
+    }
+
+    long appending(long value, int... digits) {
+      return capture(() -> IntStream.of(digits).forEach(d -> bench.append(bench.stream, value, d)));
+    }
+
+    long instantiate(long graph) {
+      long executable = graphs.instantiate(bench.context, graph);
+      bench.atEnd(() -> graphs.destroyExecutable(bench.context, executable));
+      return executable;
+    }
+
+    void launch(long stream, long executable) {
+      graphs.launchGraph(bench.context, stream, executable);
+    }
+  }
+
+  @Rule(id = "15.1", title = "Captured work runs at each replay, and not before")
+  public static void replay(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long values = bench.ints(0, 0, 0);
+    MemorySegment pinned = bench.pinned(Integer.BYTES);
+    long graph =
+        capturer.capture(
+            () -> {
+              bench.append(bench.stream, values, 1);
+              bench.driver.fill(bench.context, bench.stream, values + 4, 7, 4, 1);
+              bench.driver.copyOnDevice(bench.context, bench.stream, values + 8, values, 4);
+              bench.append(bench.stream, values, 2);
+              bench.driver.copyToHost(bench.context, bench.stream, values, pinned, 0, 4);
+            });
+    long executable = capturer.instantiate(graph);
+    assertArrayEquals(new int[3], bench.readInts(values, 3), "what capturing wrote");
+    capturer.launch(bench.stream, executable);
+    capturer.launch(bench.stream, executable);
+    assertArrayEquals(new int[] {1212, 7, 121}, bench.readInts(values, 3));
+    assertEquals(1212, pinned.get(JAVA_INT, 0));
+  }
+
+  @Rule(id = "15.2", title = "A capture belongs to its stream, not to a thread")
+  public static void relaxed(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(4);
+    AtomicLong graph = new AtomicLong();
+    capturer.graphs.beginCapture(bench.context, bench.stream);
+    long _ = bench.allocate(4); // Any other mode forbids this to the capturing thread.
+    onThread(Thread.ofPlatform(), () -> bench.append(bench.stream, value, 2));
+    onThread(Thread.ofPlatform(), () -> graph.set(capturer.end()));
+    capturer.launch(bench.stream, capturer.instantiate(graph.get()));
+    assertEquals(42, bench.readInt(value));
+  }
+
+  @Rule(id = "15.3", title = "An executable outlives its graph")
+  public static void outliving(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(4);
+    capturer.graphs.beginCapture(bench.context, bench.stream);
+    bench.append(bench.stream, value, 2);
+    long graph = capturer.graphs.endCapture(bench.context, bench.stream);
+    long executable = capturer.instantiate(graph);
+    capturer.graphs.destroyGraph(bench.context, graph);
+    capturer.launch(bench.stream, executable);
+    assertEquals(42, bench.readInt(value));
+  }
+
+  @Rule(
+      id = "15.4",
+      title = "A replay waits for its stream, and for the executable's earlier replays")
+  public static void replayOrder(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(0);
+    long executable = capturer.instantiate(capturer.appending(value, 2));
+    long held = bench.newStream();
+    Gate gate = bench.hold(held);
+    bench.append(held, value, 1);
+    capturer.launch(held, executable);
+    capturer.launch(bench.stream, executable);
+    bench.append(bench.stream, value, 3);
+    gate.letOthersRun();
+    assertFalse(bench.isDone(bench.stream), "the second replay overtook the first");
+    gate.open();
+    assertEquals(1223, bench.readInt(value));
+  }
+
+  @Rule(id = "15.5", title = "An update changes only later replays")
+  public static void update(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(0);
+    long executable = capturer.instantiate(capturer.appending(value, 1));
+    long changed = capturer.appending(value, 2);
+    Gate gate = bench.hold(bench.stream);
+    capturer.launch(bench.stream, executable);
+    assumeTrue(
+        capturer.graphs.tryUpdate(bench.context, executable, changed),
+        "the driver does not update executables");
+    capturer.launch(bench.stream, executable);
+    gate.open();
+    assertEquals(12, bench.readInt(value));
+  }
+
+  @Rule(id = "15.6", title = "An update that is declined changes nothing")
+  public static void declinedUpdate(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(0);
+    long executable = capturer.instantiate(capturer.appending(value, 1));
+    boolean updated =
+        capturer.graphs.tryUpdate(bench.context, executable, capturer.appending(value, 2, 3));
+    capturer.launch(bench.stream, executable);
+    assertEquals(updated ? 23 : 1, bench.readInt(value));
+  }
+
+  @Rule(id = "15.7", title = "Ending a capture makes the stream usable, even after a refusal")
+  public static void failedCapture(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    long value = bench.ints(4);
+    capturer.graphs.beginCapture(bench.context, bench.stream);
+    bench.append(bench.stream, value, 9);
+    assertThrows(
+        DriverException.class,
+        () -> bench.probe("append").launch(bench.stream, Launch.of(1, 1 << 20), 1, value, 9));
+    try {
+      long _ = capturer.end();
+    } catch (DriverException spoilt) {
+      assertFalse(DriverCodes.isFatal(spoilt.code()));
+    }
+    bench.append(bench.stream, value, 2);
+    assertEquals(42, bench.readInt(value));
+  }
+
+  @Rule(id = "15.8", title = "A loop repeats until a kernel stops it, at each replay")
+  public static void loop(DriverBench bench) {
+    Capturer capturer = new Capturer(bench);
+    GraphLoops loops = bench.feature(GraphLoops.class);
+    RawKernel countRound = bench.load(Loops.AREA).kernel("countRound");
+    long rounds = bench.ints(0);
+    GraphLoops.Loop loop = loops.beginLoopCapture(bench.context, bench.stream);
+    bench.atEnd(() -> capturer.graphs.destroyGraph(bench.context, loop.graph()));
+    countRound.launch(bench.stream, ONE_THREAD, loop.condition(), rounds);
+    loops.endLoopCapture(bench.context, bench.stream);
+    long executable = capturer.instantiate(loop.graph());
+    for (int expected : new int[] {5, 10}) {
+      capturer.launch(bench.stream, executable);
+      assertEquals(expected, bench.readInt(rounds));
+    }
+  }
+
+  @Rule(id = "15.9", title = "Ordinary calls are recorded, replayed and updated")
+  public static void recording(ApiBench bench) {
+    DeviceStream stream = recordingStream(bench);
+    DeviceArray.OfInt value = bench.ints(0);
+    DeviceGraph graph = stream.recordGraph(() -> bench.append(stream, value, 1));
+    assertArrayEquals(new int[] {0}, value.toArray());
+    Gate gate = bench.hold(stream);
+    graph.launch();
+    graph.update(() -> bench.append(stream, value, 2));
+    graph.launch();
+    graph.update(() -> IntStream.of(3, 4).forEach(digit -> bench.append(stream, value, digit)));
+    graph.launch();
+    bench.openWhenAwaited(gate);
+    assertArrayEquals(new int[] {1234}, value.toArray());
+  }
+
+  @Rule(id = "15.10", title = "A failed recording leaves the stream and the graph as they were")
+  public static void failedRecording(ApiBench bench) {
+    DeviceStream stream = recordingStream(bench);
+    DeviceArray.OfInt value = bench.ints(0);
+    DeviceGraph graph = stream.recordGraph(() -> bench.append(stream, value, 2));
+    for (Runnable mistake :
+        List.<Runnable>of(
+            stream::synchronize,
+            value::toArray,
+            () -> bench.probe("append").launch(Launch.of(1, 2048).on(stream), 1, value, 9))) {
+      Runnable calls =
+          () -> {
+            bench.append(stream, value, 9);
+            mistake.run();
+          };
+      assertThrows(RuntimeException.class, () -> stream.recordGraph(calls));
+      assertThrows(RuntimeException.class, () -> graph.update(calls));
+    }
+    bench.append(stream, value, 4);
+    graph.launch();
+    assertArrayEquals(new int[] {42}, value.toArray());
+  }
+
+  @Rule(id = "15.11", title = "A graph keeps what it uses until it is closed and has run")
+  public static void keeping(ApiBench bench) {
+    DeviceStream stream = recordingStream(bench);
+    DeviceArray.OfInt result = bench.ints(0);
+    MemoryPool pool = bench.device().newPool(100);
+    DeviceGraph graph;
+    try (KernelModule module = bench.device().loadPtx(Kernels.answering(42));
+        DeviceArray.OfInt scratch = pool.allocateInts(1)) {
+      graph =
+          stream.recordGraph(
+              () -> {
+                module.kernel("answer").launch(ONE_THREAD.on(stream), scratch);
+                scratch.copyTo(result, stream);
+              });
+    }
+    bench.device().synchronize();
+    assertEquals(Integer.BYTES, pool.usedBytes());
+    Gate gate = bench.hold(stream);
+    graph.launch();
+    graph.close();
+    assertEquals(0, bench.spy.calls("unloadModule", "destroyExecutable"));
+    gate.open();
+    assertArrayEquals(new int[] {42}, result.toArray());
+    bench.device().synchronize();
+    assertEquals(0, pool.usedBytes());
+    assertEquals(2, bench.spy.calls("unloadModule", "destroyExecutable"));
+  }
+
+  private static DeviceStream recordingStream(ApiBench bench) {
+    assumeTrue(bench.device().caps().supports(DeviceFeature.GRAPHS), "the driver has no Graphs");
+    Kernel _ = bench.probe("append");
+    return bench.device().newStream();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.warpjar.tck.run;
+
+import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.spi.Backend;
+import dev.warpjar.tck.bench.DriverBench;
+import dev.warpjar.tck.bench.Subject;
+import java.time.Duration;
+
+/** One run of the kit, on the first device of one backend. */
+public final class Certification implements AutoCloseable {
+  /** Far more than any rule needs. */
+  static final Duration RULE_LIMIT = Duration.ofMinutes(5);
+
+  private final Subject subject;
+  private final ChildJvm childJvm;
+  private final SkipList skips;
+  private final ComputeCapability capability;
+  private final DriverBench anchor;
+
+  private Certification(Subject subject, ChildJvm childJvm, SkipList skips) {
+    this.subject = subject;
+    this.childJvm = childJvm;
+    this.skips = skips;
+    // Held throughout, or each rule would pay for creating the primary context.
+    this.anchor = new DriverBench(subject);
+    this.capability = anchor.capability();
+  }
+
+  /**
+   * Starts a run on a backend that {@link Backends#named} finds, with its own list of skips.
+   *
+   * @throws NoDeviceException if the backend is not usable
+   * @throws IllegalArgumentException if its list of skips is malformed
+   */
+  public static Certification ofService(Backend backend) {
+    return start(backend, new ChildJvm(ChildJvm.class, backend.name(), backend));
+  }
+
+  /** As {@link #ofService}, for a backend that a child JVM gets in another way. */
+  public static Certification start(Backend backend, ChildJvm childJvm) {
+    SkipList skips = SkipList.of(backend);
+    return new Certification(Subject.of(backend), childJvm, skips);
+  }
+
+  /** Names the backend and the device that this run is on. */
+  public String description() {
+    return "backend %s on %s (capability %s, CUDA %s)"
+        .formatted(
+            subject.backend().name(),
+            subject.driver().deviceName(0),
+            capability,
+            subject.driver().version());
+  }
+
+  /** Tests one rule. A skip that the backend has not declared is a failure. */
+  public Outcome check(Requirement rule) {
+    Outcome outcome = rule.poisons() ? childJvm.run(rule) : rule.runHere(subject);
+    if (outcome instanceof Outcome.Skipped(String reason) && !skips.allows(rule, capability)) {
+      return new Outcome.Failed(
+          new AssertionError(
+              "Skipped, since %s. If that is intended, list %s in %s."
+                  .formatted(reason, rule.id(), SkipList.resourceOf(subject.backend()))));
+    }
+    return outcome;
+  }
+
+  @Override
+  public void close() {
+    anchor.close();
+  }
+}
