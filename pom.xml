@@ -165,6 +165,8 @@
             <compilerArgs>
               <arg>-Xlint:${lint.keys}</arg>
               <arg>-Werror</arg>
+              <!-- Linking each new shape of concatenation at run time costs milliseconds of start-up. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

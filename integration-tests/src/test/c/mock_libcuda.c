@@ -20,12 +20,13 @@ static __thread char calls[8192], failing[64];
 static __thread int failure, recording, depth;
 static __thread CUcontext contexts[16];
 static __thread const int *parameterBytes;
-static int deviceCount = 2;
+static int deviceCount = 2, reportedVersion = VERSION;
 
 void mockRecord(void) { recording = 1, calls[0] = 0; }
 const char *mockCalls(void) { return recording = 0, calls; }
 void mockFailNext(const char *name, int code) { snprintf(failing, 64, "%s", name), failure = code; }
 void mockSetDeviceCount(int count) { deviceCount = count; }
+void mockSetVersion(int version) { reportedVersion = version; }
 void mockSetParameterBytes(const int *sizesThenZero) { parameterBytes = sizesThenZero; }
 int mockContextDepth(void) { return depth; }
 CUcontext mockCurrentContext(void) { return depth ? contexts[depth - 1] : NULL; }
@@ -57,7 +58,7 @@ static int outcome(const char *name) {
 /* Devices and contexts. A device's handle differs from its ordinal. */
 
 CUresult cuInit(unsigned flags) { CALL("%u", flags); return 0; }
-CUresult cuDriverGetVersion(int *version) { MAY_FAIL; ANSWER(version, VERSION); }
+CUresult cuDriverGetVersion(int *version) { MAY_FAIL; ANSWER(version, reportedVersion); }
 CUresult cuDeviceGetCount(int *count) { CALL(""); ANSWER(count, deviceCount); }
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
   MAY_FAIL;

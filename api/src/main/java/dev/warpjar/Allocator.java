@@ -63,7 +63,7 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
   }
 
   /**
-   * Allocates a copy of host memory. The copy is complete on return, so any stream may use it.
+   * Allocates a copy of host memory. On return, any stream may use it and the source may change.
    *
    * @throws DeviceOutOfMemoryException if there is no room
    */

@@ -67,9 +67,10 @@ final class ArrayView {
   }
 
   void close() {
-    closed = true;
     if (owner) {
       region.closeOwner();
+    } else {
+      closed = true;
     }
   }
 }

@@ -31,11 +31,14 @@ public final class BindingV1 {
   /**
    * Starts a launch whose arguments are all zero, and holds its stream until the call is closed.
    */
+  @SuppressWarnings("ReferenceEquality")
   public static Call begin(Kernel kernel, Launch launch) {
     kernel.module.checkOpen();
     Call call = launch.streamOr(kernel.module.device().defaultStream()).call;
     call.block.begin(kernel.loaded);
-    call.shape = launch;
+    if (call.shape != launch) { // Under G1 even a store that changes nothing costs a fence.
+      call.shape = launch;
+    }
     return call;
   }
 

@@ -29,7 +29,7 @@ public final class StreamLoan implements AutoCloseable {
     checkOpen();
     Region region = array.view.openRegion();
     region.useOn(queue);
-    return region.address();
+    return region.export();
   }
 
   /** Returns the {@code CUstream} to queue on. It is a different one while a graph is recorded. */

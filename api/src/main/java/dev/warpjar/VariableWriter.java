@@ -34,7 +34,7 @@ record VariableWriter(String name, Device device, MemorySegment bytes) implement
   public void putArray(int offset, DeviceArray array, int alignment) {
     Objects.requireNonNull(
         array, "A pointer of variable " + name + " is null. Pass an array, or mark it @nullable.");
-    long address = array.view.openRegion().address();
+    long address = array.view.openRegion().export();
     if (!array.device().equals(device) || (address & (alignment - 1)) != 0) {
       throw new IllegalArgumentException(
           "Variable %s needs an array of its own Device that is aligned to %d bytes."

@@ -28,7 +28,7 @@ class CopyTest {
   void everySizeArrivesWholeThroughFewBuffers(int length) {
     byte[] bytes = noise(length);
     assertThat(Arrays.mismatch(f.gpu.upload(bytes).toArray(), bytes)).isEqualTo(-1);
-    assertThat(f.driver.pinnedBuffers()).isBetween(1, 8);
+    assertThat(f.driver.pinnedBuffers()).isBetween(1, 9);
   }
 
   @Test

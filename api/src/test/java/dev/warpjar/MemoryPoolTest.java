@@ -11,6 +11,8 @@ import static org.mockito.Mockito.spy;
 import static org.mockito.Mockito.verify;
 
 import dev.warpjar.model.DeviceOutOfMemoryException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -82,10 +84,34 @@ class MemoryPoolTest {
       try (MemoryPool pool = f.gpu.newPool(1000)) {
         array = pool.upload(new int[] {1, 2});
       }
-      int before = f.driver.liveObjects();
       assertThat(array.toArray()).containsExactly(1, 2);
+      int before = f.driver.liveObjects();
       array.close();
       assertThat(f.driver.liveObjects()).isLessThanOrEqualTo(before - 3);
+    }
+  }
+
+  @Test
+  void aTrimFirstSettlesTheFreesOfEachStreamOnce() {
+    List<String> calls = new ArrayList<>();
+    FullDriver driver =
+        new FullDriver() {
+          @Override
+          public boolean settleFrees(long context, long stream) {
+            return calls.add("settle");
+          }
+
+          @Override
+          public void trimPool(long context, long pool, long keptBytes) {
+            calls.add("trim");
+          }
+        };
+    try (var f = new Fixture<>(driver)) {
+      f.gpu.pool().on(f.gpu.newStream()).allocateInts(1).close();
+      f.gpu.pool().on(f.gpu.defaultStream()).allocateInts(1).close();
+      f.gpu.pool().trim();
+      f.gpu.pool().trim();
+      assertThat(calls).containsExactly("settle", "settle", "trim", "trim");
     }
   }
 

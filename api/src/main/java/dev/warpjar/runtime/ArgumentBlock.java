@@ -90,9 +90,11 @@ public final class ArgumentBlock implements KernelLaunch {
 
   /** Notes that the launch uses some memory. Returns false if that is closed. */
   public boolean tryUse(Region region) {
+    region.usage().markExported(); // A kernel may store the address for later kernels.
     return queue.tryUse(region.usage());
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public void launch(
       Dim3 blocks,
       Dim3 threads,
@@ -106,8 +108,10 @@ public final class ArgumentBlock implements KernelLaunch {
       return;
     }
     LoadedKernel current = kernel();
-    grid = blocks;
-    block = threads;
+    if (grid != blocks || block != threads) { // As in RecentLaunches.
+      grid = blocks;
+      block = threads;
+    }
     sharedBytes = dynamicSharedBytes;
     if (dynamicSharedBytes > 0) {
       current.allowSharedBytes(dynamicSharedBytes);

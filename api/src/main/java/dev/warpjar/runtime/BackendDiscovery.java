@@ -5,7 +5,7 @@ import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -28,7 +28,15 @@ public final class BackendDiscovery {
   private final List<Found> found = new ArrayList<>();
   private final Set<String> loadFailures = new LinkedHashSet<>();
 
-  private record Found(Backend backend, String name, int priority) {}
+  private record Found(Backend backend, String name, int priority) implements Comparable<Found> {
+    /** Written out, since Comparator's lambdas take ten milliseconds of start-up. */
+    @Override
+    public int compareTo(Found other) {
+      return priority != other.priority
+          ? Integer.compare(other.priority, priority)
+          : name.compareTo(other.name);
+    }
+  }
 
   /** A backend whose probe succeeded. */
   public record Usable(Backend backend, Driver driver) {}
@@ -54,7 +62,7 @@ public final class BackendDiscovery {
         }
       }
     }
-    found.sort(Comparator.comparingInt(Found::priority).reversed().thenComparing(Found::name));
+    Collections.sort(found);
   }
 
   /** Looks where this thread does and beside Warpjar itself, which differ in a container. */

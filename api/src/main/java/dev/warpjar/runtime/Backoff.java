@@ -11,7 +11,11 @@ final class Backoff {
   private static final long PLATFORM_SPIN_NANOS = 200_000;
   private static final long VIRTUAL_SPIN_NANOS = 30_000;
   private static final long LONGEST_PARK_NANOS = 1_000_000;
-  private static final int WAITED_PER_PARK = 16;
+
+  // A wait overruns its work by half a park. Virtual threads may wait in thousands, so they poll
+  // less.
+  private static final int PLATFORM_WAITED_PER_PARK = 256;
+  private static final int VIRTUAL_WAITED_PER_PARK = 16;
 
   private Backoff() {}
 
@@ -41,8 +45,9 @@ final class Backoff {
 
   static void park(long startNanos, long mostNanos) {
     long waited = System.nanoTime() - startNanos;
-    LockSupport.parkNanos(
-        Math.min(waited / WAITED_PER_PARK, Math.min(mostNanos, LONGEST_PARK_NANOS)));
+    int perPark =
+        Thread.currentThread().isVirtual() ? VIRTUAL_WAITED_PER_PARK : PLATFORM_WAITED_PER_PARK;
+    LockSupport.parkNanos(Math.min(waited / perPark, Math.min(mostNanos, LONGEST_PARK_NANOS)));
   }
 
   static void checkInterrupt() {

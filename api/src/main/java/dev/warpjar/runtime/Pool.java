@@ -123,7 +123,7 @@ public final class Pool extends Resource {
         allocation.usage.prepareUntil(new Fence(queue, queue.position()));
         allocation.place(address, null);
       } else {
-        allocation.usage.mark(queue);
+        allocation.usage.markFirst(queue);
         allocation.place(address, queue);
       }
       return true;
@@ -198,13 +198,20 @@ public final class Pool extends Resource {
     if (driverPool == null || allocation.deviceBytes() == 0) {
       return false;
     }
-    List<WorkQueue> busy = allocation.usage.busyQueues();
-    WorkQueue queue = busy.isEmpty() ? home : busy.size() == 1 ? busy.getFirst() : null;
+    WorkQueue queue = soleUser(allocation.usage, home);
     if (queue == null || !queue.tryQueueFree(driverPool.pools(), allocation.address())) {
       return false;
     }
     refund(allocation.deviceBytes());
     return true;
+  }
+
+  private static @Nullable WorkQueue soleUser(Usage usage, @Nullable WorkQueue home) {
+    if (home != null && usage.isUsedOnlyOn(home)) {
+      return home; // Without taking its lock to ask whether it is busy.
+    }
+    List<WorkQueue> busy = usage.busyQueues();
+    return busy.isEmpty() ? home : busy.size() == 1 ? busy.getFirst() : null;
   }
 
   /** Frees memory that no queued work uses. */
@@ -265,6 +272,7 @@ public final class Pool extends Resource {
     try {
       OptionalLong before = reserved(pool);
       pool.queue().awaitUninterruptibly();
+      context.run(() -> context.queues.forEach(queue -> queue.settleFrees(pool.pools())));
       context.run(
           () ->
               LongCalls.run(() -> pool.pools().trimPool(context.handle, pool.handle(), keptBytes)));

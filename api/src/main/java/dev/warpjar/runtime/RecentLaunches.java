@@ -19,11 +19,15 @@ final class RecentLaunches {
   private final Dim3[] blocks = new Dim3[KEPT];
   private int next;
 
+  @SuppressWarnings("ReferenceEquality")
   void add(String kernel, Dim3 grid, Dim3 block) {
     int slot = next++ & (KEPT - 1);
-    kernels[slot] = kernel;
-    grids[slot] = grid;
-    blocks[slot] = block;
+    // Under G1, storing a reference in an old object costs a fence even if nothing changes.
+    if (kernels[slot] != kernel || grids[slot] != grid || blocks[slot] != block) {
+      kernels[slot] = kernel;
+      grids[slot] = grid;
+      blocks[slot] = block;
+    }
   }
 
   void addGraph() {

@@ -1,6 +1,7 @@
 package dev.warpjar.runtime;
 
 import dev.warpjar.model.DriverException;
+import org.jspecify.annotations.Nullable;
 
 /** A range of device memory, within an allocation, a module or imported memory. */
 public final class Region {
@@ -53,6 +54,7 @@ public final class Region {
   /** Returns the address, once another library's streams may use it. */
   public long export() {
     checkUsable();
+    owner.usage.markExported();
     owner.usage.awaitPreparation();
     return address;
   }
@@ -68,11 +70,20 @@ public final class Region {
     }
   }
 
+  /** Tells whether anything can read this memory without Warpjar's knowing. */
+  boolean isReachableUnseen() {
+    return !(owner instanceof Allocation) || owner.usage.isExported();
+  }
+
   void awaitUses() {
+    awaitUsesApartFrom(null);
+  }
+
+  void awaitUsesApartFrom(@Nullable WorkQueue skipped) {
     checkUsable();
     Recording.checkNotRecorded(owner);
-    owner.usage.awaitPreparation();
-    for (Fence fence : owner.usage.unfinished()) {
+    owner.usage.awaitPreparationApartFrom(skipped);
+    for (Fence fence : owner.usage.unfinishedApartFrom(skipped)) {
       fence.await();
     }
   }

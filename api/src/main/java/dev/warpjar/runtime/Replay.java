@@ -103,6 +103,7 @@ public final class Replay extends Resource {
         }
         current.usage.mark(queue);
         for (Usage used : held) {
+          used.awaitPreparation();
           used.mark(queue);
         }
         current.graphs.launchGraph(context.handle, queue.target(), current.handle);

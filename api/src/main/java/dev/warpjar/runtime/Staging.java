@@ -20,9 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Staging {
   private static final int MAX_BUFFERS = 8;
+  private static final long LARGEST_FOR_THE_RING = 2 << 20;
   private static final long BYTES_PER_THREAD = 1 << 20;
-  private static final int PIECES_PER_THREAD = 4;
-  private static final long SMALLEST_PIECE = 128 << 10;
+  private static final int PIECES_PER_THREAD = 2;
+
+  /** The driver takes one call at a time, so smaller pieces leave the threads queueing for it. */
+  private static final long SMALLEST_PIECE = 512 << 10;
+
+  /** Above 2.5 MiB HotSpot copies past the caches, which speeds a download and slows an upload. */
+  private static final long LARGEST_PIECE_UP = 2 << 20;
+
   private static final int RELAY_BYTES = 16 << 20;
   private static final int MAX_THREADS =
       Math.min(MAX_BUFFERS, Runtime.getRuntime().availableProcessors());
@@ -30,6 +37,7 @@ public final class Staging {
   private final Context context;
   private final Semaphore permits = new Semaphore(MAX_BUFFERS);
   private final Deque<StagingBuffer> idle = new ConcurrentLinkedDeque<>();
+  private volatile @Nullable UploadRing ring;
 
   public Staging(Context context) {
     this.context = context;
@@ -37,7 +45,25 @@ public final class Staging {
 
   /** Waits for the region's queued work, then overwrites it. See {@link Copies} for the shape. */
   public void upload(MemorySegment source, Region destination, @Nullable Shape shape) {
-    copy(Direction.TO_DEVICE, destination, source, shape);
+    boolean small =
+        shape == null && destination.bytes() > 0 && destination.bytes() <= LARGEST_FOR_THE_RING;
+    if (!small || !ring().tryUpload(source, destination)) {
+      copy(Direction.TO_DEVICE, destination, source, shape);
+    }
+  }
+
+  private UploadRing ring() {
+    UploadRing made = ring;
+    return made != null ? made : createRing();
+  }
+
+  private synchronized UploadRing createRing() {
+    UploadRing made = ring;
+    if (made == null) {
+      made = UploadRing.create(context);
+      ring = made;
+    }
+    return made;
   }
 
   /** Waits for the region's queued work, then reads it. */
@@ -64,7 +90,7 @@ public final class Staging {
         Math.clamp(
             Long.highestOneBit(bytes / threads / PIECES_PER_THREAD),
             SMALLEST_PIECE,
-            StagingBuffer.HALF_BYTES);
+            direction == Direction.TO_DEVICE ? LARGEST_PIECE_UP : StagingBuffer.HALF_BYTES);
     Transfer transfer = new Transfer(direction, region, host, shape, pieceBytes);
     int helpers = threads - 1;
     withBuffer(

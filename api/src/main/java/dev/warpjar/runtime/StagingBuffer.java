@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
  * while the device works on the other.
  */
 final class StagingBuffer {
-  static final long HALF_BYTES = 2 << 20;
+  static final long HALF_BYTES = 4 << 20;
 
   final WorkQueue queue;
 

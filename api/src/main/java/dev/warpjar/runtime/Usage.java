@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +17,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Usage {
   private static final int FIRST_PRUNE = 16;
+  private static final int RETIRED = 1;
+  private static final int ONE_HOLD = 2;
+  private static final AtomicIntegerFieldUpdater<Usage> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(Usage.class, "state");
+  private static final AtomicReferenceFieldUpdater<Usage, LastUse> FIRST =
+      AtomicReferenceFieldUpdater.newUpdater(Usage.class, LastUse.class, "first");
 
   private final Resource resource;
   private volatile @Nullable LastUse first;
   private volatile @Nullable Map<WorkQueue, LastUse> others;
   private volatile @Nullable Fence preparation;
-  private volatile boolean retired;
+  private volatile boolean exported;
+
+  /** The flag and the holds share a word, since every allocation pays for each atomic step. */
+  private volatile int state;
 
   // Guarded by this.
   private int pruneAt = FIRST_PRUNE;
-  private int holds;
 
   /** Its position is guarded by its stream's lock. */
   static final class LastUse {
@@ -41,16 +51,53 @@ final class Usage {
   }
 
   /** Makes every use wait for a short operation on a stream that users cannot wait for. */
-  void prepareUntil(Fence done) {
+  synchronized void prepareUntil(Fence done) {
     preparation = done;
   }
 
   void awaitPreparation() {
+    awaitPreparationApartFrom(null);
+  }
+
+  /** Does not wait for a preparation on the given stream, whose later work follows it anyway. */
+  void awaitPreparationApartFrom(@Nullable WorkQueue queue) {
     Fence pending = preparation;
-    if (pending != null) {
+    if (pending != null && pending.queue() != queue) {
       pending.queue().awaitUninterruptibly(pending.position());
+      forget(pending);
+    }
+  }
+
+  private synchronized void forget(Fence passed) {
+    Fence pending = preparation;
+    if (pending != null
+        && pending.queue() == passed.queue()
+        && pending.position() == passed.position()) {
       preparation = null;
     }
+  }
+
+  /** Notes that somebody has the address, and may use it without a {@link #mark}. */
+  void markExported() {
+    if (!exported) {
+      exported = true;
+    }
+  }
+
+  boolean isExported() {
+    return exported;
+  }
+
+  /** As {@link #mark}, for a resource that no other thread has seen yet. */
+  void markFirst(WorkQueue queue) {
+    LastUse use = new LastUse(queue);
+    use.position = queue.position();
+    FIRST.lazySet(this, use);
+  }
+
+  boolean isUsedOnlyOn(WorkQueue queue) {
+    LastUse oldest = first;
+    return oldest != null && oldest.queue == queue && others == null;
   }
 
   /** Notes the operation that this thread has begun on a stream. */
@@ -104,47 +151,50 @@ final class Usage {
 
   /** Returns a fence in each of {@link #busyQueues}. */
   List<Fence> unfinished() {
+    return unfinishedApartFrom(null);
+  }
+
+  List<Fence> unfinishedApartFrom(@Nullable WorkQueue skipped) {
     List<Fence> fences = new ArrayList<>();
     for (WorkQueue queue : busyQueues()) {
-      fences.add(queue.fenceHere());
+      if (queue != skipped) {
+        fences.add(queue.fenceHere());
+      }
     }
     return fences;
   }
 
   boolean isRetired() {
-    return retired;
+    return (state & RETIRED) != 0;
   }
 
   /** Keeps the resource, closed or not, until {@link #release}. Returns false if it is closed. */
-  synchronized boolean tryHold() {
-    if (!retired) {
-      holds++;
-    }
-    return !retired;
+  boolean tryHold() {
+    int before;
+    do {
+      before = state;
+    } while ((before & RETIRED) == 0 && !STATE.compareAndSet(this, before, before + ONE_HOLD));
+    return (before & RETIRED) == 0;
   }
 
   /** As {@link #tryHold}, for a caller who knows of another hold. */
-  synchronized void holdAgain() {
-    holds++;
+  void holdAgain() {
+    STATE.addAndGet(this, ONE_HOLD);
   }
 
   void release() {
-    synchronized (this) {
-      if (--holds > 0 || !retired) {
-        return;
-      }
+    if (STATE.addAndGet(this, -ONE_HOLD) == RETIRED) {
+      resource.context.resources.dispose(resource);
     }
-    resource.context.resources.dispose(resource);
   }
 
   void retire() {
-    synchronized (this) {
-      boolean wasRetired = retired;
-      retired = true;
-      if (wasRetired || holds > 0) {
-        return;
-      }
+    int before;
+    do {
+      before = state;
+    } while (!STATE.compareAndSet(this, before, before | RETIRED));
+    if (before == 0) {
+      resource.context.resources.dispose(resource);
     }
-    resource.context.resources.dispose(resource);
   }
 }

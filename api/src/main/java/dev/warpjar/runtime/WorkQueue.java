@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -24,7 +25,7 @@ public final class WorkQueue extends Resource implements Timeline {
   private final ReentrantLock lock = new ReentrantLock();
   private final List<Runnable> lastWishes = new CopyOnWriteArrayList<>();
   private volatile boolean pollWanted;
-  private volatile long lastFree;
+  private final AtomicLong lastFree = new AtomicLong();
   private long watchersRound;
 
   // Guarded by the lock.
@@ -32,6 +33,7 @@ public final class WorkQueue extends Resource implements Timeline {
   private final Map<Thread, Recording> recordings = new HashMap<>();
   private @Nullable Recording recording;
   private boolean shared;
+  private long lastSettledFree;
 
   private enum Kind {
     INTERNAL,
@@ -133,7 +135,7 @@ public final class WorkQueue extends Resource implements Timeline {
 
   /** Notes that the begun operation uses a resource. Returns false if that is closed. */
   boolean tryUse(Usage used) {
-    used.awaitPreparation();
+    used.awaitPreparationApartFrom(this);
     if (recording != null) {
       return recording.tryHold(used);
     }
@@ -167,7 +169,7 @@ public final class WorkQueue extends Resource implements Timeline {
       }
       progress.advance();
       pools.freeToPool(context.handle, handle, address);
-      lastFree = progress.queued();
+      lastFree.setRelease(progress.queued());
     } catch (DriverException e) {
       context.noteFailedCleanUp(e);
     } finally {
@@ -177,7 +179,24 @@ public final class WorkQueue extends Resource implements Timeline {
   }
 
   boolean hasQueuedFrees() {
-    return reached() < lastFree;
+    return reached() < lastFree.get();
+  }
+
+  /** Lets the pools give back what was freed here, if the stream is idle. */
+  void settleFrees(MemoryPools pools) {
+    if (lastFree.get() == 0) {
+      return;
+    }
+    lock.lock();
+    try {
+      if (lastSettledFree < lastFree.get()
+          && !isDestroyed()
+          && pools.settleFrees(context.handle, handle)) {
+        lastSettledFree = lastFree.get();
+      }
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Sends this thread's operations to a recording, or with null to the stream again. */

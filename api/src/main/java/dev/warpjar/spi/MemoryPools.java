@@ -32,8 +32,16 @@ public interface MemoryPools {
   OptionalLong reservedBytes(long context, long pool);
 
   /**
-   * Gives back unused memory beyond an amount, that of frees which a poll has shown to be done
-   * included: {@code cuMemPoolTrimTo}.
+   * If all of a stream's work has ended, makes its frees count for {@link #trimPool} and returns
+   * true. CUDA counts them only after {@code cuStreamSynchronize}, not after a query.
+   */
+  default boolean settleFrees(long context, long stream) {
+    return true;
+  }
+
+  /**
+   * Gives back unused memory beyond an amount, that of frees which a poll has shown to be done and
+   * {@link #settleFrees} has settled included: {@code cuMemPoolTrimTo}.
    */
   void trimPool(long context, long pool, long keptBytes);
 }

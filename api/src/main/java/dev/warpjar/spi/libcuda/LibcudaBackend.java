@@ -1,6 +1,7 @@
 package dev.warpjar.spi.libcuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Backend;
@@ -8,8 +9,12 @@ import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.libcuda.LibrarySearch.Loaded;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,8 +26,8 @@ public abstract class LibcudaBackend implements Backend {
   /** Calls {@link SymbolLookup#libraryLookup(String, Arena)} with the backend's native access. */
   protected abstract SymbolLookup load(String library, Arena arena);
 
-  /** Calls a driver function that takes one integer or pointer, and returns its result code. */
-  protected abstract int call(MemorySegment function, long argument);
+  /** Calls {@link Linker#downcallHandle(FunctionDescriptor, Linker.Option...)} likewise. */
+  protected abstract MethodHandle link(FunctionDescriptor signature);
 
   /** Returns the exported names without which the backend cannot work. */
   protected abstract List<String> requiredSymbols();
@@ -33,6 +38,9 @@ public abstract class LibcudaBackend implements Backend {
 
   /** Returns the modules that need native access when the backend is on the module path. */
   protected abstract String nativeModules();
+
+  /** Does, on another thread and while the driver starts, what would else delay {@link #bind}. */
+  protected void rehearse() {}
 
   @Override
   public final Probe probe() {
@@ -57,6 +65,7 @@ public abstract class LibcudaBackend implements Backend {
     CudaVersion version;
     try {
       library = find(lifetime);
+      Rehearsal.startOnce(this);
       version = vet(library);
     } catch (UnusableException | RuntimeException e) {
       lifetime.close();
@@ -111,7 +120,13 @@ public abstract class LibcudaBackend implements Backend {
     if (address == null) {
       throw Diagnosis.incomplete(library.location(), List.of(function));
     }
-    int code = call(address, argument);
+    MethodHandle handle = link(FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+    int code;
+    try {
+      code = (int) handle.invokeExact(address, argument);
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
     if (code != 0) {
       throw Diagnosis.refused(library.location(), function, code);
     }

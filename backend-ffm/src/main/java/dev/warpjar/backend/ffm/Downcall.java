@@ -29,6 +29,9 @@ final class Downcall {
 
   private Downcall() {}
 
+  /** Has the class initialised, which links. */
+  static void prepare() {}
+
   @SuppressWarnings("restricted")
   private static MethodHandle link() {
     MemoryLayout[] words = new MemoryLayout[WORDS];

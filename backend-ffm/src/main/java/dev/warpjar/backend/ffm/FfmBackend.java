@@ -4,8 +4,10 @@ import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.libcuda.LibcudaBackend;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
 
 /** The preferred backend: it needs nothing but the driver's own library. */
@@ -30,8 +32,14 @@ public final class FfmBackend extends LibcudaBackend {
   }
 
   @Override
-  protected int call(MemorySegment function, long argument) {
-    return (int) Downcall.invoke(function, argument);
+  @SuppressWarnings("restricted")
+  protected MethodHandle link(FunctionDescriptor signature) {
+    return Linker.nativeLinker().downcallHandle(signature);
+  }
+
+  @Override
+  protected void rehearse() {
+    Downcall.prepare();
   }
 
   @Override

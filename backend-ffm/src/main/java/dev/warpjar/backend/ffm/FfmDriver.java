@@ -268,7 +268,8 @@ final class FfmDriver implements Driver {
 
   @Override
   public void launch(long context, long stream, long function, KernelLaunch launch) {
-    cuda.launch(context, DriverSymbol.LAUNCH_KERNEL, stream, function, launch);
+    cuda.launch(
+        cuda.unlessImplied(context, stream), DriverSymbol.LAUNCH_KERNEL, stream, function, launch);
   }
 
   @Override
@@ -283,7 +284,7 @@ final class FfmDriver implements Driver {
 
   @Override
   public boolean isStreamDone(long context, long stream) {
-    return cuda.poll(context, DriverSymbol.STREAM_QUERY, stream)
+    return cuda.poll(cuda.unlessImplied(context, stream), DriverSymbol.STREAM_QUERY, stream)
         && (!printing.any() || cuda.poll(context, DriverSymbol.STREAM_SYNCHRONIZE, stream));
   }
 

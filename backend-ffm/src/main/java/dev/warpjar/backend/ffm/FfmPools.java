@@ -50,12 +50,17 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
 
   @Override
   public long allocateFromPool(long context, long stream, long pool, long bytes) {
-    return cuda.fetch(context, DriverSymbol.MEM_ALLOC_FROM_POOL_ASYNC, bytes, pool, stream);
+    return cuda.fetch(
+        cuda.unlessImplied(context, stream),
+        DriverSymbol.MEM_ALLOC_FROM_POOL_ASYNC,
+        bytes,
+        pool,
+        stream);
   }
 
   @Override
   public void freeToPool(long context, long stream, long address) {
-    cuda.call(context, DriverSymbol.MEM_FREE_ASYNC, address, stream);
+    cuda.call(cuda.unlessImplied(context, stream), DriverSymbol.MEM_FREE_ASYNC, address, stream);
   }
 
   @Override
@@ -69,6 +74,12 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
           bytes.address(0));
       return OptionalLong.of(bytes.getLong(0));
     }
+  }
+
+  @Override
+  public boolean settleFrees(long context, long stream) {
+    return cuda.poll(context, DriverSymbol.STREAM_QUERY, stream)
+        && cuda.poll(context, DriverSymbol.STREAM_SYNCHRONIZE, stream);
   }
 
   @Override

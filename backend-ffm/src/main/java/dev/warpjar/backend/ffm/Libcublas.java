@@ -49,7 +49,7 @@ final class Libcublas {
     try {
       return downcall.invoke(function, arguments);
     } finally {
-      cuda.pop();
+      cuda.pop(context);
     }
   }
 

@@ -28,8 +28,16 @@ final class Libcuda {
   /** The JDK recompiles a method handle, under locks, at its 128th call. */
   private static final int CALLS_TO_SETTLE = 130;
 
+  /** CUDA 13.0. Older drivers may too, but have not been tried. */
+  private static final int FIRST_TO_IMPLY_CONTEXTS = 13000;
+
+  /** The handles up to {@code CU_STREAM_PER_THREAD} mean a stream of the current context. */
+  private static final long LAST_DEFAULT_STREAM = 2;
+
   private final @Nullable MemorySegment[] functions =
       new MemorySegment[DriverSymbol.values().length];
+
+  private final boolean streamsImplyContexts;
 
   Libcuda(SymbolLookup symbols) {
     for (DriverSymbol symbol : DriverSymbol.values()) {
@@ -40,6 +48,7 @@ final class Libcuda {
       }
     }
     settle(Downcall::invoke);
+    streamsImplyContexts = (int) fetch(NO_CONTEXT, DRIVER_GET_VERSION) >= FIRST_TO_IMPLY_CONTEXTS;
   }
 
   /** A way to call a function of one argument. */
@@ -54,6 +63,15 @@ final class Libcuda {
         caller.invoke(function(DRIVER_GET_VERSION), version.address(0));
       }
     }
+  }
+
+  /**
+   * Returns the context to bind for a launch, a query, or a pool's allocation or free. The driver
+   * takes theirs from the stream, whatever is current, and binding would add a seventh to the last
+   * two.
+   */
+  long unlessImplied(long context, long stream) {
+    return streamsImplyContexts && stream > LAST_DEFAULT_STREAM ? NO_CONTEXT : context;
   }
 
   boolean hasSymbolsOf(Class<?> feature) {
@@ -143,14 +161,11 @@ final class Libcuda {
       throw new AssertionError(symbol.exportedName + " takes " + symbol.parameterCount);
     }
     MemorySegment function = function(symbol);
-    if (context == NO_CONTEXT) {
-      return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
-    }
     push(context, symbol.documentedName);
     try {
       return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
     } finally {
-      pop();
+      pop(context);
     }
   }
 
@@ -179,13 +194,16 @@ final class Libcuda {
               parameters,
               0);
     } finally {
-      pop();
+      pop(context);
     }
     check(symbol, (int) code);
   }
 
   /** Makes a context current for the call that {@code purpose} names. */
   void push(long context, String purpose) {
+    if (context == NO_CONTEXT) {
+      return;
+    }
     int code = (int) Downcall.invoke(function(CTX_PUSH_CURRENT), context);
     if (code != 0) {
       throw new DriverException(
@@ -194,8 +212,10 @@ final class Libcuda {
   }
 
   /** Its code is dropped: it follows a push that worked, and must not hide the call's own. */
-  void pop() {
-    Downcall.invoke(function(CTX_POP_CURRENT), 0);
+  void pop(long context) {
+    if (context != NO_CONTEXT) {
+      Downcall.invoke(function(CTX_POP_CURRENT), 0);
+    }
   }
 
   private MemorySegment function(DriverSymbol symbol) {

@@ -1,8 +1,5 @@
 package dev.warpjar.backend.jcuda;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.CooperativeLauncher;
@@ -17,10 +14,8 @@ import dev.warpjar.spi.libcuda.UnusableException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,14 +48,8 @@ public final class JcudaBackend extends LibcudaBackend {
 
   @Override
   @SuppressWarnings("restricted")
-  protected int call(MemorySegment function, long argument) {
-    MethodHandle handle =
-        Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
-    try {
-      return (int) handle.invokeExact(function, argument);
-    } catch (Throwable e) {
-      throw new UndeclaredThrowableException(e);
-    }
+  protected MethodHandle link(FunctionDescriptor signature) {
+    return Linker.nativeLinker().downcallHandle(signature);
   }
 
   /** JCuda binds each of these at its first call, and an absent one would end the process. */

@@ -46,6 +46,12 @@ final class JcudaPools implements MemoryPools {
   }
 
   @Override
+  public boolean settleFrees(long context, long stream) {
+    return HotCall.poll(HotCall.Kind.STREAM_QUERY, context, stream)
+        && HotCall.poll(HotCall.Kind.STREAM_SYNCHRONIZE, context, stream);
+  }
+
+  @Override
   public void trimPool(long context, long pool, long keptBytes) {
     call(context, "cuMemPoolTrimTo", () -> JCudaDriver.cuMemPoolTrimTo(pool(pool), keptBytes));
   }

@@ -65,10 +65,10 @@ record Event(
 
   private static Event copy(String what, Work work, int bytes, Target target) {
     String size = bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
-    int operations = Math.clamp((4 << 20) / bytes, 1, 100);
+    int operations = Math.clamp((16 << 20) / bytes, bytes <= 4 << 20 ? 10 : 1, 100);
     Unit unit = bytes < 1 << 20 ? MICROSECONDS : Unit.gigabytesPerSecond(bytes);
     // The first size also warms up the code that copies.
-    int millis = bytes == 4 << 10 || bytes == Work.LARGEST_COPY ? 1200 : 300;
+    int millis = bytes == 4 << 10 || bytes == Work.LARGEST_COPY ? 1200 : 400;
     return new Event(what + ", " + size, work, bytes, unit, operations, millis, target);
   }
 

@@ -153,9 +153,31 @@ class BindingTest {
   }
 
   @Test
+  void aNewDriverTakesTheContextFromAStreamThatIsNoDefaultOne() {
+    assumeTrue(isFfm(), "jcuda always binds");
+    mock.call("mockSetVersion", 13000, 0);
+    try {
+      probe();
+    } finally {
+      mock.call("mockSetVersion", 12000, 0);
+    }
+    assertThat(
+            DriverCall.all(true).stream()
+                .filter(call -> !callsOf(() -> call.makeOn(driver)).equals(call.expectedCalls()))
+                .map(DriverCall::method))
+        .containsExactly("launch", "isStreamDone", "allocateFromPool", "freeToPool");
+    assertThat(callsOf(() -> driver.launch(CONTEXT, STREAM, FUNCTION, LAUNCH)).getFirst())
+        .endsWith(" in (nil)");
+    assertThat(callsOf(() -> driver.launch(CONTEXT, 2, FUNCTION, LAUNCH)).getFirst())
+        .endsWith(" in 0xc00000000c");
+  }
+
+  @Test
   void takesSomeCodesAsAnswers() {
     mock.failNext("cuStreamQuery", DriverCodes.NOT_READY);
     assertThat(driver.isStreamDone(CONTEXT, STREAM)).isFalse();
+    mock.failNext("cuStreamQuery", DriverCodes.NOT_READY);
+    assertThat(feature(MemoryPools.class).settleFrees(CONTEXT, STREAM)).isFalse();
     mock.failNext("cuEventQuery", DriverCodes.NOT_READY);
     assertThat(driver.isEventDone(CONTEXT, EVENT)).isFalse();
     mock.failNext("cuDeviceGetAttribute", DriverCodes.INVALID_VALUE);

@@ -179,6 +179,7 @@ record DriverCall(
     t.bound("destroyPool", POOL).makes("cuMemPoolDestroy(P)");
     t.queued("allocateFromPool", POOL, BYTES).gives(ADDRESS, "cuMemAllocFromPoolAsync(B, P, S)");
     t.queued("freeToPool", ADDRESS).makes("cuMemFreeAsync(A, S)");
+    t.queued("settleFrees").gives(true, "cuStreamQuery(S); cuStreamSynchronize(S)");
     t.bound("trimPool", POOL, BYTES).makes("cuMemPoolTrimTo(P, B)");
     if (ffm) {
       t.bound("reservedBytes", POOL).gives(OptionalLong.of(BYTES), "cuMemPoolGetAttribute(P, 5)");
