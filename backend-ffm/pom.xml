@@ -10,6 +10,10 @@
   <artifactId>warpjar-backend-ffm</artifactId>
   <description>The CUDA driver through java.lang.foreign.</description>
 
+  <properties>
+    <test.jvm.options>--enable-native-access=dev.warpjar.backend.ffm</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.warpjar</groupId>

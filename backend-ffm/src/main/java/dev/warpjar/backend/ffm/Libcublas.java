@@ -23,12 +23,11 @@ final class Libcublas {
 
   private final Libcuda cuda;
   private final Map<BlasSymbol, MemorySegment> functions;
-  private final WideDowncall downcall = new WideDowncall();
 
   Libcublas(Libcuda cuda, Map<BlasSymbol, MemorySegment> functions) {
     this.cuda = cuda;
     this.functions = functions;
-    cuda.settle((function, answer) -> downcall.invoke(function, WideDowncall.padded(answer)));
+    cuda.settle((function, answer) -> WideDowncall.invoke(function, WideDowncall.padded(answer)));
   }
 
   /** Lays out arguments for {@link #attempt}. */
@@ -43,11 +42,11 @@ final class Libcublas {
   int attempt(long context, BlasSymbol symbol, long[] arguments) {
     MemorySegment function = Objects.requireNonNull(functions.get(symbol), symbol.exportedName);
     if (context == Libcuda.NO_CONTEXT) {
-      return downcall.invoke(function, arguments);
+      return WideDowncall.invoke(function, arguments);
     }
     cuda.push(context, symbol.exportedName);
     try {
-      return downcall.invoke(function, arguments);
+      return WideDowncall.invoke(function, arguments);
     } finally {
       cuda.pop(context);
     }

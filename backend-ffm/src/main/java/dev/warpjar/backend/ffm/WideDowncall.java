@@ -18,25 +18,26 @@ import java.util.Arrays;
 final class WideDowncall {
   static final int WORDS = 23;
 
-  private final MethodHandle handle;
+  private static final MethodHandle HANDLE = link();
+
+  private WideDowncall() {}
 
   @SuppressWarnings("restricted")
-  WideDowncall() {
+  private static MethodHandle link() {
     MemoryLayout[] words = new MemoryLayout[WORDS];
     Arrays.fill(words, JAVA_LONG);
-    handle =
-        Linker.nativeLinker()
-            .downcallHandle(FunctionDescriptor.of(JAVA_INT, words))
-            .asSpreader(long[].class, WORDS);
+    return Linker.nativeLinker()
+        .downcallHandle(FunctionDescriptor.of(JAVA_INT, words))
+        .asSpreader(long[].class, WORDS);
   }
 
   static long[] padded(long... arguments) {
     return Arrays.copyOf(arguments, WORDS);
   }
 
-  int invoke(MemorySegment function, long[] padded) {
+  static int invoke(MemorySegment function, long[] padded) {
     try {
-      return (int) handle.invokeExact(function, padded);
+      return (int) HANDLE.invokeExact(function, padded);
     } catch (RuntimeException | Error unchecked) {
       throw unchecked;
     } catch (Throwable impossible) {
