@@ -27,6 +27,7 @@
     <module>backend-fake</module>
     <module>tck</module>
     <module>junit</module>
+    <module>blas</module>
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-blas</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

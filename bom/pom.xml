@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-blas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-junit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,5 @@
 /** CUDA kernels in a jar: devices, memory, launches, and the SPI that backends implement. */
-@SuppressWarnings("module") // The backends are built after this module.
+@SuppressWarnings("module") // The backends and blas are built after this module.
 module dev.warpjar {
   requires transitive dev.warpjar.ptx;
   requires static jdk.jfr;
@@ -8,6 +8,8 @@ module dev.warpjar {
   exports dev.warpjar;
   exports dev.warpjar.area;
   exports dev.warpjar.model;
+  exports dev.warpjar.runtime to
+      dev.warpjar.blas;
   exports dev.warpjar.spi;
   exports dev.warpjar.spi.libcuda to
       dev.warpjar.backend.ffm,

@@ -1,0 +1,79 @@
+package dev.warpjar.blas;
+
+import dev.warpjar.DeviceStream;
+import dev.warpjar.runtime.LongCalls;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * Gives each stream a lane. When a stream is gone its lane waits for the next one, because
+ * destroying a cuBLAS handle stalls the whole device and breaks any graph being recorded.
+ */
+final class Lanes {
+  private final Map<DeviceStream, Lane> assigned = new ConcurrentHashMap<>();
+  private final Queue<Lane> idle = new ConcurrentLinkedQueue<>();
+  private final Queue<Lane> all = new ConcurrentLinkedQueue<>();
+  private volatile boolean closed;
+
+  /** Returns the stream's lane, locked. */
+  Lane enter(DeviceStream stream) {
+    Lane lane = assigned.get(stream);
+    if (lane == null) {
+      lane = assign(stream);
+    }
+    lane.lock.lock();
+    if (closed) {
+      lane.lock.unlock();
+      throw new IllegalStateException("This Blas is closed. Close it after its last use.");
+    }
+    return lane;
+  }
+
+  private Lane assign(DeviceStream stream) {
+    Lane lane = idle.poll();
+    if (lane == null) {
+      lane = new Lane();
+      all.add(lane);
+    }
+    Lane winner = assigned.putIfAbsent(stream, lane);
+    if (winner != null) {
+      idle.add(lane);
+      return winner;
+    }
+    try {
+      stream.onDestroy(() -> release(stream));
+      return lane;
+    } catch (RuntimeException e) {
+      release(stream);
+      throw e;
+    }
+  }
+
+  private void release(DeviceStream stream) {
+    Lane lane = assigned.remove(stream);
+    if (lane != null) {
+      idle.add(lane);
+    }
+  }
+
+  /** Waits for the products that are being queued, and frees what the lanes hold. */
+  void close() {
+    closed = true;
+    for (Lane lane : all) {
+      lane.lock.lock();
+      try {
+        boolean _ =
+            LongCalls.get(
+                () -> {
+                  lane.destroyHandles();
+                  return true;
+                });
+        lane.workspace.close();
+      } finally {
+        lane.lock.unlock();
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.warpjar.blas;
+
+import dev.warpjar.spi.Gemm;
+
+/**
+ * All that a plan depends on. A lane refills one key for each look-up, and stores only copies.
+ *
+ * <p>Alignments are part of it because cuBLASLt picks kernels that rely on them.
+ */
+final class PlanKey {
+  Shape shape = Matmul.of(0, 0, 0).shape;
+  Precision input = Precision.F32;
+  Precision output = Precision.F32;
+  int alignmentA;
+  int alignmentB;
+  int alignmentC;
+
+  /** Zero if there is no bias. */
+  int alignmentBias;
+
+  /** Whether k or alpha is 0, so that A and B must not be read. */
+  boolean productIsZero;
+
+  PlanKey copy() {
+    PlanKey copy = new PlanKey();
+    copy.shape = shape;
+    copy.input = input;
+    copy.output = output;
+    copy.alignmentA = alignmentA;
+    copy.alignmentB = alignmentB;
+    copy.alignmentC = alignmentC;
+    copy.alignmentBias = alignmentBias;
+    copy.productIsZero = productIsZero;
+    return copy;
+  }
+
+  boolean hasEpilogue() {
+    return alignmentBias != 0 || shape.activation() != Activation.NONE;
+  }
+
+  /**
+   * Restates the product for a column-major library, which sees each of our matrices transposed and
+   * so computes C' = B' A'. That also puts the bias along the only dimension that it can fuse.
+   */
+  Gemm.Problem columnMajor(boolean withEpilogue) {
+    Gemm.Activation activation =
+        switch (withEpilogue ? shape.activation() : Activation.NONE) {
+          case NONE -> Gemm.Activation.NONE;
+          case RELU -> Gemm.Activation.RELU;
+          case GELU -> Gemm.Activation.GELU;
+        };
+    return new Gemm.Problem(
+        shape.n(),
+        shape.m(),
+        shape.k(),
+        shape.batch(),
+        matrix(shape.b(), input, alignmentB),
+        matrix(shape.a(), input, alignmentA),
+        matrix(shape.c(), output, alignmentC),
+        input.compute,
+        withEpilogue ? alignmentBias : 0,
+        activation);
+  }
+
+  private static Gemm.Matrix matrix(Storage storage, Precision type, int alignment) {
+    return new Gemm.Matrix(
+        type.element, storage.transposed(), storage.leading(), storage.stride(), alignment);
+  }
+
+  /** Packs everything but the shape. An alignment needs nine bits. */
+  private long traits() {
+    long alignments = (alignmentA * 512L + alignmentB) * 512 + alignmentC;
+    return (alignments * 512 + alignmentBias) * 2 + (productIsZero ? 1 : 0);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof PlanKey key
+        && traits() == key.traits()
+        && input == key.input
+        && output == key.output
+        && shape.equals(key.shape);
+  }
+
+  @Override
+  public int hashCode() {
+    return (shape.hashCode() * 31 + Long.hashCode(traits())) * 31 + input.hashCode();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.warpjar.blas;
+
+import dev.warpjar.Device;
+import dev.warpjar.blas.kernels.Products;
+import dev.warpjar.model.WarpjarException;
+import dev.warpjar.runtime.LongCalls;
+import dev.warpjar.spi.Gemm;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses each product's path: the first that can compute it, unless one is demanded. */
+final class Planner {
+  private final Device device;
+  private final Libraries libraries;
+  private final Map<PlanKey, Integer> tuned = new ConcurrentHashMap<>();
+  private final AtomicInteger tunings = new AtomicInteger();
+  private @Nullable Products kernels;
+
+  Planner(Device device, Libraries libraries) {
+    this.device = device;
+    this.libraries = libraries;
+  }
+
+  /** Returns the plan for the lane's key. Allocates nothing if the lane has made it before. */
+  Plan planFor(Lane lane) {
+    Plan plan = lane.cachedPlan(tunings.get());
+    if (plan == null) {
+      PlanKey key = lane.key.copy();
+      plan = choose(key, lane);
+      Integer candidate = tuned.get(key);
+      if (candidate != null && plan instanceof LibraryPlan it && candidate < it.candidates()) {
+        it.choose(candidate);
+      }
+      lane.remember(key, plan);
+    }
+    return plan;
+  }
+
+  /** Makes every stream use a candidate. */
+  void keepTuned(PlanKey key, int candidate) {
+    tuned.put(key.copy(), candidate);
+    tunings.incrementAndGet();
+  }
+
+  private Plan choose(PlanKey key, Lane lane) {
+    MatmulPath demanded = key.shape.demandedPath();
+    if (key.productIsZero || key.shape.c().extent() == 0) {
+      return new KernelPlan(kernels(), key, false, "there is nothing to multiply");
+    }
+    if (demanded == MatmulPath.WARPJAR) {
+      return new KernelPlan(kernels(), key, true, "it was demanded");
+    }
+    if (demanded == null
+        && libraries.canBeUsed()
+        && KernelPlan.isQuickerThanALibraryCall(key, device.caps())) {
+      KernelPlan plan =
+          new KernelPlan(
+              kernels(), key, true, "a product this small takes less than a library call");
+      if (plan.hasSmallTiles()) {
+        return plan;
+      }
+    }
+    Map<String, String> pathsByRefusal = new LinkedHashMap<>();
+    for (MatmulPath path :
+        demanded == null ? List.of(MatmulPath.CUBLAS_LT, MatmulPath.CUBLAS) : List.of(demanded)) {
+      String why =
+          demanded != null
+              ? "it was demanded"
+              : pathsByRefusal.isEmpty() ? "it is the preferred path" : describe(pathsByRefusal);
+      try {
+        return onLibrary(path, key, lane, why);
+      } catch (Refusal refusal) {
+        pathsByRefusal.merge(
+            String.valueOf(refusal.getMessage()),
+            path.name(),
+            (first, second) -> first + " or " + second);
+      }
+    }
+    if (demanded != null) {
+      throw new WarpjarException(
+          "The product of %s cannot take the path that it demands: %s. Leave out via() to take another."
+              .formatted(key.shape, describe(pathsByRefusal)));
+    }
+    return new KernelPlan(kernels(), key, true, describe(pathsByRefusal));
+  }
+
+  private static String describe(Map<String, String> pathsByRefusal) {
+    return pathsByRefusal.entrySet().stream()
+        .map(entry -> "not " + entry.getValue() + ", since " + entry.getKey())
+        .collect(Collectors.joining("; "));
+  }
+
+  private LibraryPlan onLibrary(MatmulPath path, PlanKey key, Lane lane, String why)
+      throws Refusal {
+    Gemm.Library library = path == MatmulPath.CUBLAS ? Gemm.Library.CUBLAS : Gemm.Library.CUBLAS_LT;
+    Refusal.throwIfPresent(libraries.obstacle(library, key.input));
+    try {
+      Gemm gemm = lane.handle(library, libraries::open);
+      if (key.input.isHalf()) {
+        Refusal.throwIfPresent(KnownAnswer.verdict(device, path, gemm, key.input));
+      }
+      Optional<Gemm.Plan> fused = plan(gemm, key.columnMajor(true));
+      if (fused.isPresent()) {
+        return new LibraryPlan(path, fused.get(), null, lane.workspace, why);
+      }
+      if (key.hasEpilogue()) {
+        KernelPlan epilogue = new KernelPlan(kernels(), key, false, "");
+        Optional<Gemm.Plan> bare = plan(gemm, key.columnMajor(false));
+        if (bare.isPresent()) {
+          return new LibraryPlan(path, bare.get(), epilogue, lane.workspace, why);
+        }
+      }
+      throw new Refusal("it has no algorithm for these types, sizes and alignments");
+    } catch (WarpjarException e) {
+      Refusal.rethrowUnlessTheLibraryFailed(e);
+      throw new Refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Optional<Gemm.Plan> plan(Gemm gemm, Gemm.Problem problem) {
+    return LongCalls.get(() -> gemm.plan(problem, Workspace.MAX_BYTES));
+  }
+
+  private synchronized Products kernels() {
+    if (kernels == null) {
+      kernels = Products.load(device);
+    }
+    return kernels;
+  }
+
+  synchronized void close() {
+    if (kernels != null) {
+      kernels.close();
+    }
+  }
+}
