@@ -34,6 +34,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-blas</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -61,6 +65,13 @@
         <artifactId>warpjar-maven-plugin</artifactId>
         <configuration>
           <packageName>dev.warpjar.examples.kernels</packageName>
+          <areas>
+            <area>
+              <name>nearest</name>
+              <tiers>sm_75,sm_80</tiers>
+              <cubins>sm_80,sm_90</cubins>
+            </area>
+          </areas>
         </configuration>
       </plugin>
       <plugin>

@@ -3,6 +3,7 @@
 module dev.warpjar.examples {
   requires com.drew.metadata;
   requires dev.warpjar;
+  requires dev.warpjar.blas;
   requires info.picocli;
   requires java.desktop;
   requires static dev.warpjar.backend.fake; // The tests read its findings.
@@ -14,6 +15,8 @@ module dev.warpjar.examples {
   opens dev.warpjar.examples to
       info.picocli;
   opens dev.warpjar.examples.edges to
+      info.picocli;
+  opens dev.warpjar.examples.knn to
       info.picocli;
   opens dev.warpjar.examples.saxpy to
       info.picocli;

@@ -1,6 +1,7 @@
 package dev.warpjar.examples;
 
 import dev.warpjar.examples.edges.Edges;
+import dev.warpjar.examples.knn.Knn;
 import dev.warpjar.examples.saxpy.Saxpy;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.WarpjarException;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     description = "Programs built on Warpjar. WARPJAR_BACKEND chooses where they run.",
     subcommands = {
       Edges.class,
+      Knn.class,
       Saxpy.class,
     })
 public final class Examples {
