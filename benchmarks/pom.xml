@@ -35,6 +35,14 @@
       <artifactId>warpjar-backend-jcuda</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-blas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-examples</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

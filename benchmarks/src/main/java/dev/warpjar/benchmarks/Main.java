@@ -1,5 +1,7 @@
 package dev.warpjar.benchmarks;
 
+import dev.warpjar.benchmarks.knn.KnnBenchmark;
+import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
 import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
@@ -20,7 +22,10 @@ public final class Main implements Callable<Integer> {
   private static final List<Benchmark> BENCHMARKS =
       List.of(
           // One a line.
-          RuntimeBenchmark.LAUNCH, RuntimeBenchmark.WHOLE);
+          RuntimeBenchmark.LAUNCH,
+          RuntimeBenchmark.WHOLE,
+          new MatmulBenchmark(),
+          new KnnBenchmark());
 
   private final CommandLine commandLine;
 
