@@ -40,6 +40,15 @@
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-tck</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-blas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
   </dependencies>
 
   <build>

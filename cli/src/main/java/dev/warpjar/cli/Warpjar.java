@@ -1,5 +1,6 @@
 package dev.warpjar.cli;
 
+import dev.warpjar.cli.doctor.DoctorCommand;
 import dev.warpjar.cli.run.RunCommand;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -31,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompileCommand.class,
       InspectCommand.class,
       TckCommand.class,
+      DoctorCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Warpjar {

@@ -1,0 +1,151 @@
+package dev.warpjar.cli.doctor;
+
+import dev.warpjar.Device;
+import dev.warpjar.DeviceOptions;
+import dev.warpjar.cli.doctor.Report.BackendEntry;
+import dev.warpjar.cli.doctor.Report.DeviceEntry;
+import dev.warpjar.cli.doctor.Report.Evidence;
+import dev.warpjar.cli.doctor.Report.Facts;
+import dev.warpjar.cli.doctor.Report.Fault;
+import dev.warpjar.cli.doctor.Report.LibraryEntry;
+import dev.warpjar.cli.doctor.Report.Proof;
+import dev.warpjar.model.CudaAbiEvidence;
+import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceOutOfMemoryException;
+import dev.warpjar.model.ModuleLoadException;
+import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Backend;
+import dev.warpjar.spi.CudaLibraries;
+import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.Probe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tries everything once. A failure becomes a fault in the report, and hides nothing else. */
+final class Examination {
+  private final List<Fault> faults = new ArrayList<>();
+
+  private Examination() {}
+
+  static Report of(List<Backend> backends, Optional<CudaLibraries> libraries) {
+    Examination examination = new Examination();
+    List<BackendEntry> entries = backends.stream().map(examination::backend).toList();
+    Evidence evidence = libraries.map(examination::evidence).orElse(null);
+    return new Report(
+        Report.FORMAT,
+        entries.stream()
+            .anyMatch(it -> !it.simulated() && it.devices().stream().anyMatch(DeviceEntry::works)),
+        Runtime.version().toString(),
+        System.getProperty("os.name") + " " + System.getProperty("os.arch"),
+        entries,
+        evidence,
+        examination.faults);
+  }
+
+  private BackendEntry backend(Backend backend) {
+    boolean simulated = backend.priority() < 0;
+    return switch (backend.probe()) {
+      case Probe.Missing missing -> {
+        faults.add(new Fault(backend.name(), missing.reason(), missing.remedy()));
+        yield new BackendEntry(backend.name(), simulated, false, null, List.of());
+      }
+      case Probe.Ready ready ->
+          new BackendEntry(
+              backend.name(),
+              simulated,
+              true,
+              ready.driver().version().toString(),
+              IntStream.range(0, ready.driver().deviceCount())
+                  .mapToObj(ordinal -> device(backend, ordinal))
+                  .toList());
+    };
+  }
+
+  private DeviceEntry device(Backend backend, int ordinal) {
+    String subject = backend.name() + " device " + ordinal;
+    try (Device device = Device.open(backend, DeviceOptions.DEFAULT.withOrdinal(ordinal))) {
+      DeviceCaps caps = device.caps();
+      return new DeviceEntry(
+          ordinal,
+          new Facts(
+              caps.name(),
+              caps.uuid().toString(),
+              caps.capability().toString(),
+              caps.totalMemoryBytes(),
+              caps.multiprocessorCount()),
+          prove(subject + ", launch", device, Proofs::launch),
+          prove(subject + ", half matmul", device, Proofs::halfMatmul));
+    } catch (WarpjarException e) {
+      Proof untried = failure(subject, e);
+      return new DeviceEntry(ordinal, null, untried, untried);
+    }
+  }
+
+  private Proof prove(String subject, Device device, Function<Device, String> proof) {
+    try {
+      return new Proof(true, proof.apply(device));
+    } catch (WarpjarException e) {
+      return failure(subject, e);
+    }
+  }
+
+  private Proof failure(String subject, WarpjarException e) {
+    String remedy =
+        switch (e) {
+          case DeviceOutOfMemoryException _ -> "end a process that nvidia-smi shows holding memory";
+          case ModuleLoadException _ ->
+              "upgrade the driver, and check that its libnvidia-ptxjitcompiler is installed";
+          case DeviceFaultException _ -> "look for an Xid error in the kernel's log";
+          default ->
+              "check in nvidia-smi -q that the GPU is of capability 7.5 or later, is healthy, and"
+                  + " is not in an exclusive compute mode";
+        };
+    String reason = String.valueOf(e.getMessage());
+    faults.add(new Fault(subject, reason, remedy));
+    return new Proof(false, reason);
+  }
+
+  private @Nullable Evidence evidence(CudaLibraries libraries) {
+    CudaAbiEvidence evidence;
+    try {
+      evidence = libraries.evidence();
+    } catch (WarpjarException e) {
+      faults.add(new Fault("libraries", String.valueOf(e.getMessage()), "put that in JAVA_OPTS"));
+      return null;
+    }
+    // Without a driver the backends have named the one fault that matters.
+    if (evidence.driver().isComplete()) {
+      noteObstacle("cuBLAS", libraries.obstacle(Gemm.Library.CUBLAS));
+      noteObstacle("cuBLASLt", libraries.obstacle(Gemm.Library.CUBLAS_LT));
+    }
+    return new Evidence(
+        evidence.isComplete(),
+        evidence.supportsHalfMatmul(),
+        evidence.driverVersion().map(CudaVersion::toString).orElse(null),
+        List.of(
+            library("driver", evidence.driver()),
+            library("runtime", evidence.runtime()),
+            library("cuBLAS", evidence.cublas()),
+            library("cuBLASLt", evidence.cublasLt())));
+  }
+
+  private void noteObstacle(String library, Optional<Probe.Missing> obstacle) {
+    obstacle.ifPresent(it -> faults.add(new Fault(library, it.reason(), it.remedy())));
+  }
+
+  private static LibraryEntry library(String name, CudaAbiEvidence.Library library) {
+    return new LibraryEntry(
+        name,
+        library.location().orElse(null),
+        library.version().orElse(null),
+        library.tried(),
+        library.symbols(),
+        library.optionalSymbols());
+  }
+}
