@@ -105,7 +105,9 @@ final class Planner {
       if (key.input.isHalf()) {
         Refusal.throwIfPresent(KnownAnswer.verdict(device, path, gemm, key.input));
       }
-      Optional<Gemm.Plan> fused = plan(gemm, key.columnMajor(true));
+      // cuBLASLt's GELU on doubles is good to only about nine digits.
+      boolean fuses = key.input != Precision.F64 || key.shape.activation() != Activation.GELU;
+      Optional<Gemm.Plan> fused = fuses ? plan(gemm, key.columnMajor(true)) : Optional.empty();
       if (fused.isPresent()) {
         return new LibraryPlan(path, fused.get(), null, lane.workspace, why);
       }

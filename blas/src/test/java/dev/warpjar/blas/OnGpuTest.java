@@ -64,8 +64,8 @@ class OnGpuTest {
       cases.add(new Case(2, 3, 2));
       cases.getLast().batch = 70_000;
       for (int i = 0; i < 8; i++) {
-        cases.add(Case.varied(i, 150));
-        cases.getLast().batch = i < variations / 8 ? 70 : 1; // Enough tiles for the large ones.
+        cases.add(Case.varied(i, 60));
+        cases.getLast().batch = 70; // Enough tiles for the large ones.
       }
       for (int i = 0; i < variations; i++) {
         cases.add(Case.varied(i, i % 16 < 8 ? 300 : 20));
