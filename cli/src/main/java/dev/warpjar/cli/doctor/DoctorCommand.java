@@ -30,7 +30,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Report report = Examination.of(Backends.all(), CudaLibraries.find());
+    Report report = Examination.of(Backends.all(), Backends::preferred, CudaLibraries.find());
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
       new GsonBuilder()

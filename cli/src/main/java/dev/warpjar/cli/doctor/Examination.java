@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,19 +34,37 @@ final class Examination {
 
   private Examination() {}
 
-  static Report of(List<Backend> backends, Optional<CudaLibraries> libraries) {
+  static Report of(
+      List<Backend> backends, Supplier<Backend> preferred, Optional<CudaLibraries> libraries) {
     Examination examination = new Examination();
     List<BackendEntry> entries = backends.stream().map(examination::backend).toList();
+    boolean gpuUsable =
+        entries.stream()
+            .anyMatch(it -> !it.simulated() && it.devices().stream().anyMatch(DeviceEntry::works));
+    if (gpuUsable) {
+      examination.checkThatProgramsGetIt(preferred);
+    }
     Evidence evidence = libraries.map(examination::evidence).orElse(null);
     return new Report(
         Report.FORMAT,
-        entries.stream()
-            .anyMatch(it -> !it.simulated() && it.devices().stream().anyMatch(DeviceEntry::works)),
+        gpuUsable,
         Runtime.version().toString(),
         System.getProperty("os.name") + " " + System.getProperty("os.arch"),
         entries,
         evidence,
         examination.faults);
+  }
+
+  private void checkThatProgramsGetIt(Supplier<Backend> preferred) {
+    String remedy = "unset WARPJAR_BACKEND and -Dwarpjar.backend, or name a usable GPU backend";
+    try {
+      Backend backend = preferred.get();
+      if (backend.priority() < 0) {
+        faults.add(new Fault("Device.open()", "it takes the backend " + backend.name(), remedy));
+      }
+    } catch (WarpjarException e) {
+      faults.add(new Fault("Device.open()", String.valueOf(e.getMessage()), remedy));
+    }
   }
 
   private BackendEntry backend(Backend backend) {

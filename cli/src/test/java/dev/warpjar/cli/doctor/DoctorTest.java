@@ -30,7 +30,7 @@ class DoctorTest {
   }
 
   private static Report examine(Backend... backends) {
-    return Examination.of(List.of(backends), Optional.empty());
+    return Examination.of(List.of(backends), () -> backends[0], Optional.empty());
   }
 
   private static String text(Report report) {
@@ -65,6 +65,16 @@ class DoctorTest {
 
     assertThat(report.gpuUsable()).isFalse();
     assertThat(report.faults().getFirst().remedy()).contains("upgrade the driver");
+  }
+
+  @Test
+  void aSettingThatKeepsProgramsFromTheGpuIsAFault() {
+    List<Backend> card = List.of(new Card(new FakeBackend().probe()));
+
+    assertThat(text(Examination.of(card, () -> Backends.named("fmm"), Optional.empty())))
+        .contains("There is no backend 'fmm'", "unset WARPJAR_BACKEND");
+    assertThat(text(Examination.of(card, FakeBackend::new, Optional.empty())))
+        .contains("it takes the backend fake");
   }
 
   @Test
