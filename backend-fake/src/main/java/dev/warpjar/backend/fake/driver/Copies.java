@@ -7,6 +7,8 @@ import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Messages;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Allocation.PieceVisitor;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.race.Footprint;
 import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.lang.foreign.MemorySegment;
@@ -115,6 +117,37 @@ final class Copies {
                   bytes,
                   Messages.global(machine, List.of(), address)));
     }
-    array.forEachPiece(address, bytes, visitor);
+    array.forEachPiece(
+        address,
+        bytes,
+        (page, offset, length, before) -> {
+          if (machine.settings().checks()) {
+            findMissingWait(machine, ticket, page, offset, length, writes);
+          }
+          visitor.visit(page, offset, length, before);
+        });
+  }
+
+  private static void findMissingWait(
+      Machine machine, Ticket ticket, Page page, int offset, int length, boolean writes) {
+    Footprint footprint = page.footprints.of(ticket);
+    Footprint.Use use = writes ? Footprint.Use.WRITE : Footprint.Use.READ;
+    footprint.bytes(use).setRange(offset, length, true);
+    Footprint.Clash clash = footprint.findClash(use, offset, length);
+    if (clash != null) {
+      machine
+          .findings()
+          .report(
+              Kind.MISSING_WAIT,
+              ticket.description,
+              clash.other().description,
+              () ->
+                  "Missing wait between streams in %s: it %s %s%s."
+                      .formatted(
+                          ticket.description,
+                          writes ? "writes" : "reads",
+                          Messages.global(machine, List.of(), page.base + clash.offset()),
+                          Messages.clash(clash)));
+    }
   }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The driver of one backend's simulated devices. A context is its device's ordinal plus one. */
 public final class FakeDriver implements Driver, CooperativeLauncher {
@@ -69,6 +70,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
             Thread.ofPlatform().daemon().name("warpjar-fake-", 1).factory());
+    AtomicLong activity = new AtomicLong();
     for (DeviceProfile profile : profiles) {
       DeviceHeap heap = new DeviceHeap(addresses);
       devices.add(
@@ -80,6 +82,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
                   heap,
                   new LoopConditions(),
                   findings,
+                  activity,
                   helpers,
                   shuffle)));
     }

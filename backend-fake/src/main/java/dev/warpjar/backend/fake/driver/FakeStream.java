@@ -56,6 +56,9 @@ final class FakeStream {
     } catch (RuntimeException | OutOfMemoryError e) {
       device.fail(last.description, e);
     }
+    if (progress != Progress.WAITING) {
+      device.machine.activity().incrementAndGet();
+    }
     if (progress == Progress.DONE) {
       queue.remove();
       if (running != null) {

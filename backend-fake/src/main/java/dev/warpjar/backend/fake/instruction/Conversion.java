@@ -67,9 +67,7 @@ record Conversion(String flags, int width, int precision, char letter) {
         exponent < -4 || exponent >= digits
             ? scientific(value, digits - 1)
             : fixed(value, digits - 1 - exponent);
-    return has('#') || !text.contains(".")
-        ? text
-        : text.replaceFirst("(\\.|(?<!0))0*+(?=e|$)(?<=[.0])", "");
+    return has('#') ? text : text.replaceFirst("(\\.[0-9]*[1-9])0*|\\.0+", "$1");
   }
 
   private static int exponent(BigDecimal value, int digits) {

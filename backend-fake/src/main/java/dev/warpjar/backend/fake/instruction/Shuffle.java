@@ -7,7 +7,7 @@ import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.Warp;
 import java.util.Locale;
 
-/** {@code shfl.sync}. A lane that reads one outside its group gets zero, as an H100's does. */
+/** {@code shfl.sync}. A lane that reads one outside its group gets zero: the ISA leaves that open. */
 record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOperand)
     implements Collective.Completion {
   private static final int LANE = Warp.COUNT - 1;
@@ -41,6 +41,8 @@ record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOp
     long[] inRanges = warp.register(inRange);
     long[] laneOperands = warp.register(laneOperand);
     long[] boundsOperands = warp.register(boundsOperand);
+    int undefinedSources = warp.rendezvous.undefinedValues();
+    int undefined = 0;
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       int operand = (int) laneOperands[lane] & LANE;
@@ -57,6 +59,9 @@ record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOp
       source = valid ? source : lane;
       results[lane] = (group >>> source & 1) != 0 ? values[source] : 0;
       inRanges[lane] = valid ? 1 : 0;
+      undefined |= (undefinedSources >>> source & 1) << lane;
     }
+    warp.undefined.set(result, lanes, undefined);
+    warp.undefined.set(inRange, lanes, 0);
   }
 }

@@ -9,6 +9,7 @@ import dev.warpjar.backend.fake.machine.Access;
 import dev.warpjar.backend.fake.machine.Callee;
 import dev.warpjar.backend.fake.machine.Callee.Place;
 import dev.warpjar.backend.fake.machine.Collective;
+import dev.warpjar.backend.fake.machine.DataFlow;
 import dev.warpjar.backend.fake.machine.Ordering;
 import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.Step;
@@ -260,7 +261,7 @@ public final class InstructionDecoding implements Decoding {
             rest.execute(lanes, mask);
           };
     }
-    return guarded(converges ? converged(whole) : whole);
+    return guarded(converges ? converged(whole) : whole, DataFlows.of(line.instruction(), slots));
   }
 
   private Operation converged(Operation operation) {
@@ -269,17 +270,20 @@ public final class InstructionDecoding implements Decoding {
             "step " + position,
             constant(Warp.ALL),
             constant(0),
-            (warp, lanes, _, _) -> operation.execute(warp, lanes));
+            (warp, lanes, _, _) -> {
+              operation.execute(warp, lanes);
+              warp.order(lanes);
+            });
     return (lanes, mask) -> ((Warp) lanes).rendezvous.arrive(wholeWarp, mask);
   }
 
-  Step guarded(Operation operation) {
+  Step guarded(Operation operation, DataFlow flow) {
     Operand guard = line.instruction().guard().orElse(null);
     Operand predicate = guard instanceof Operand.Not(Operand.Name name) ? name : guard;
     if (predicate == null || !(symbol(predicate) instanceof Symbol.Register register)) {
-      return Step.of(operation, line);
+      return new Step(operation, Step.UNGUARDED, 0, flow, line);
     }
     return new Step(
-        operation, unit.slotOf(register, 0), guard instanceof Operand.Not ? -1 : 0, line);
+        operation, unit.slotOf(register, 0), guard instanceof Operand.Not ? -1 : 0, flow, line);
   }
 }

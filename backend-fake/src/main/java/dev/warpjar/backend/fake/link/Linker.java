@@ -3,6 +3,7 @@ package dev.warpjar.backend.fake.link;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.machine.Callee;
+import dev.warpjar.backend.fake.machine.DataFlow;
 import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.SharedLayout;
 import dev.warpjar.backend.fake.machine.Step;
@@ -168,7 +169,8 @@ public final class Linker {
       return decoding.guarded(
           (lanes, mask) -> {
             throw ((Warp) lanes).fault(Kind.UNSUPPORTED, Integer.numberOfTrailingZeros(mask), deed);
-          });
+          },
+          DataFlow.NONE);
     }
   }
 }

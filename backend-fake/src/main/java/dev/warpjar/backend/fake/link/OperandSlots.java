@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -26,6 +27,9 @@ final class OperandSlots {
 
   /** What fills the temporaries that the instruction reads. */
   final List<Operation> preludes = new ArrayList<>(0);
+
+  /** The slots that have been asked for as destinations. */
+  final IntStream.Builder written = IntStream.builder();
 
   private final Linker linker;
   private final Unit unit;
@@ -65,6 +69,12 @@ final class OperandSlots {
   }
 
   int destination(Operand operand) {
+    int slot = writable(operand);
+    written.add(slot);
+    return slot;
+  }
+
+  private int writable(Operand operand) {
     if (operand instanceof Operand.Name(String name, String selector)) {
       if (scope.find(name) instanceof Symbol.Register register) {
         return part(register, selector);
@@ -82,8 +92,35 @@ final class OperandSlots {
           elements.stream().mapToInt(this::destination).toArray();
       case Operand.Pair(Operand first, Operand second) ->
           new int[] {destination(first), destination(second)};
-      default -> wholeRegister(operand).orElseGet(() -> new int[] {destination(operand)});
+      default -> {
+        Optional<int[]> parts = wholeRegister(operand);
+        parts.ifPresent(slots -> Arrays.stream(slots).forEach(written));
+        yield parts.orElseGet(() -> new int[] {destination(operand)});
+      }
     };
+  }
+
+  /**
+   * Passes on the slot of each register in an operand, and if asked a constant's for each number.
+   */
+  void forEachRegister(Operand operand, boolean withNumbers, IntConsumer action) {
+    switch (operand) {
+      case Operand.Name name when scope.find(name.name()) instanceof Symbol.Register register ->
+          Arrays.stream(
+                  wholeRegister(name).orElseGet(() -> new int[] {part(register, name.selector())}))
+              .forEach(action);
+      case Operand.Vector(List<Operand> elements) ->
+          elements.forEach(element -> forEachRegister(element, withNumbers, action));
+      case Operand.Address(List<Operand> parts) ->
+          parts.forEach(part -> forEachRegister(part, false, action));
+      case Operand.Offset(Operand base, _) -> forEachRegister(base, withNumbers, action);
+      case Operand.Not(Operand.Name predicate) -> forEachRegister(predicate, false, action);
+      default -> {
+        if (withNumbers) {
+          action.accept(linker.slots.constant(Literals.bits(operand, "pred").orElse(0)));
+        }
+      }
+    }
   }
 
   private Optional<int[]> wholeRegister(Operand operand) {

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.race.BlockClocks;
+import dev.warpjar.backend.fake.race.Clock;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,8 +48,8 @@ public final class Barriers {
   }
 
   private static final class Barrier {
+    Clock past = Clock.ZERO;
     int arrivals;
-    int arrivedWarps;
     int waitingWarps;
     int expectedWarps;
   }
@@ -60,7 +62,8 @@ public final class Barriers {
 
   void reset() {
     for (Barrier barrier : barriers) {
-      barrier.arrivals = barrier.arrivedWarps = 0;
+      barrier.arrivals = 0;
+      barrier.past = Clock.ZERO;
     }
   }
 
@@ -129,11 +132,14 @@ public final class Barriers {
     }
     Barrier barrier = barriers[gathering.barrier];
     barrier.arrivals++;
-    barrier.arrivedWarps |= 1 << warp.index;
+
     barrier.expectedWarps = gathering.expectedWarps;
     if (gathering.waits) {
       barrier.waitingWarps |= 1 << warp.index;
     } else {
+      if (block.clocks != null) {
+        barrier.past = barrier.past.join(block.clocks.pastOf(warp.index, Warp.ALL));
+      }
       disperse(warp.index);
     }
     releaseIfComplete(barrier);
@@ -145,6 +151,9 @@ public final class Barriers {
             && Integer.bitCount(barrier.waitingWarps) == block.liveWarps();
     if (!hasEveryone && barrier.arrivals < barrier.expectedWarps) {
       return;
+    }
+    if (block.clocks != null) {
+      order(block.clocks, barrier);
     }
     int trueVotes = 0;
     int threads = 0;
@@ -161,7 +170,22 @@ public final class Barriers {
       }
       disperse(warp);
     }
-    barrier.arrivals = barrier.arrivedWarps = barrier.waitingWarps = 0;
+    barrier.arrivals = barrier.waitingWarps = 0;
+    barrier.past = Clock.ZERO;
+  }
+
+  private void order(BlockClocks clocks, Barrier barrier) {
+    if (Integer.bitCount(barrier.waitingWarps) == block.liveWarps()) {
+      clocks.syncBlock();
+      return;
+    }
+    Clock past = barrier.past;
+    for (int rest = barrier.waitingWarps; rest != 0; rest &= rest - 1) {
+      past = past.join(clocks.pastOf(Integer.numberOfTrailingZeros(rest), Warp.ALL));
+    }
+    for (int rest = barrier.waitingWarps; rest != 0; rest &= rest - 1) {
+      clocks.learn(Integer.numberOfTrailingZeros(rest), Warp.ALL, past);
+    }
   }
 
   private void disperse(int warp) {

@@ -1,13 +1,14 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.race.BlockClocks;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.model.Dim3;
 import java.util.Arrays;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The warps and shared memory of one resident block. One host thread at a time works on it. */
 public final class Block {
@@ -18,7 +19,10 @@ public final class Block {
   public final Grid grid;
   public final Barriers barriers = new Barriers(this);
 
-  final Page[] shared;
+  /** Null when the checks are off. */
+  final @Nullable BlockClocks clocks;
+
+  final SharedArray[] shared;
   final Warp[] warps;
 
   private long number;
@@ -28,14 +32,13 @@ public final class Block {
 
   Block(Grid grid) {
     this.grid = grid;
-    SharedLayout layout = grid.program.shared();
-    grid.reserve(layout.staticBytes() + grid.request.dynamicSharedBytes());
-    shared = new Page[layout.count()];
-    for (int i = 0; i < shared.length; i++) {
-      int size = i == SharedLayout.DYNAMIC ? grid.request.dynamicSharedBytes() : layout.size(i);
-      shared[i] = new Page(Space.SHARED, SharedLayout.addressOf(i), size);
-    }
+    shared = new SharedArray[grid.program.shared().count()];
+    Arrays.setAll(shared, variable -> new SharedArray(grid, variable));
     warps = new Warp[Math.ceilDiv((int) grid.request.block().count(), Warp.COUNT)];
+    clocks =
+        grid.machine.settings().checks()
+            ? new BlockClocks(grid.request.grid().count(), warps.length)
+            : null;
     Arrays.setAll(warps, i -> new Warp(this, i));
   }
 
@@ -50,6 +53,12 @@ public final class Block {
     index = coordinates(number, grid.request.grid());
     liveWarps = warps.length;
     barriers.reset();
+    if (clocks != null) {
+      boolean timeRestarts = clocks.start(number);
+      for (SharedArray array : shared) {
+        array.restart(timeRestarts);
+      }
+    }
     for (Warp warp : warps) {
       warp.start();
     }
@@ -61,6 +70,22 @@ public final class Block {
 
   public Dim3 index() {
     return index;
+  }
+
+  SharedArray sharedArrayOf(Page page) {
+    return shared[grid.program.shared().variableAt(page.base)];
+  }
+
+  /** Returns a number that changes when any register or shared byte does. */
+  long fingerprint() {
+    long hash = number;
+    for (Warp warp : warps) {
+      hash = 31 * hash + warp.fingerprint();
+    }
+    for (SharedArray array : shared) {
+      hash = 31 * hash + Arrays.hashCode(array.page.bytes);
+    }
+    return hash;
   }
 
   int liveWarps() {

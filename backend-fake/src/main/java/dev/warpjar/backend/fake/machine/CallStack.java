@@ -98,6 +98,7 @@ public final class CallStack {
     long[] values = readSlots(lane, results);
     for (int i = 0; i < frame.saved.length; i++) {
       warp.register(frame.callee.firstSlot() + i)[lane] = frame.saved[i];
+      warp.undefined.set(frame.callee.firstSlot() + i, 1 << lane, 0);
     }
     copy(lane, results, (int) framePointers[lane], values, frame.site.results(), frame.callerFrame);
     frames[lane] = frame.caller;
@@ -193,6 +194,7 @@ public final class CallStack {
   private void write(int lane, int frame, Place place, long value) {
     if (place.isSlot()) {
       warp.register(place.index())[lane] = value;
+      warp.undefined.set(place.index(), 1 << lane, 0);
     } else {
       int offset = offsetOf(lane, frame + place.index());
       page.put(offset, scalarBytes(place), value);

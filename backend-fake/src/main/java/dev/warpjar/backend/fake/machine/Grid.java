@@ -2,6 +2,7 @@ package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.HeapBudget;
+import dev.warpjar.backend.fake.race.LaunchHistory;
 import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A running launch. It runs a turn at a time, and between turns no thread works on it. */
@@ -25,12 +27,15 @@ public final class Grid {
   public final Ticket ticket;
 
   final Step[] steps;
+  final LaunchHistory history = new LaunchHistory();
+  final Guesses guesses = new Guesses();
 
   private final List<Multiprocessor> multiprocessors = new ArrayList<>();
   private final AtomicLong nextBlock = new AtomicLong();
   private final AtomicLong reservedBytes = new AtomicLong();
   private final AtomicLong printedCharacters = new AtomicLong();
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+  private final StallWatch stall = new StallWatch();
   private final long blockCount;
   private final @Nullable Allocation workspace;
   private long spentNanos;
@@ -82,7 +87,13 @@ public final class Grid {
     if (multiprocessors.stream().noneMatch(Multiprocessor::hasWork)) {
       return Progress.DONE;
     }
-    if (Duration.ofNanos(spentNanos).compareTo(machine.settings().timeLimit()) > 0) {
+    if (progress == Progress.WAITING) {
+      stall.onWaiting(this::fingerprint);
+    } else {
+      stall.onRunning();
+    }
+    if (stall.isHopeless()
+        || Duration.ofNanos(spentNanos).compareTo(machine.settings().timeLimit()) > 0) {
       throw overtime();
     }
     return progress == Progress.WAITING ? progress : Progress.RUNNING;
@@ -112,6 +123,14 @@ public final class Grid {
     return Progress.DONE;
   }
 
+  private long fingerprint() {
+    return machine.activity().get()
+        + multiprocessors.stream()
+            .flatMap(Multiprocessor::blocks)
+            .mapToLong(Block::fingerprint)
+            .sum();
+  }
+
   private Fault overtime() {
     String limit = machine.settings().timeLimit().toMillis() / 1000.0 + " s";
     List<Block> resident = multiprocessors.stream().flatMap(Multiprocessor::blocks).toList();
@@ -123,11 +142,31 @@ public final class Grid {
               .formatted(kernel(), nextBlock.get(), blockCount, limit));
     }
     Warp warp = resident.getFirst().firstRunnableWarp();
+    if (stall.isSteady()) {
+      String unstarted =
+          hasUnstartedBlocks()
+              ? ", while %d blocks find no room on the device. Launch a smaller, cooperative grid"
+                  .formatted(blockCount - nextBlock.get())
+              : ". Check what should end the loop";
+      return warp.fault(
+          Kind.DEADLOCK,
+          warp.pointAtNextStep(),
+          "spins, as do all threads that can run, on memory that nothing changes" + unstarted);
+    }
     return warp.fault(
         Kind.TIME_LIMIT,
         warp.pointAtNextStep(),
         "is still running at the time limit of %s. Check that its loops end, or raise the limit"
             .formatted(limit));
+  }
+
+  /** Reports a bug that does not stop the kernel, unless the checks are off. */
+  void report(Kind kind, int culprit, Supplier<String> message) {
+    if (machine.settings().checks()) {
+      machine
+          .findings()
+          .report(kind, kernel(), steps[culprit].line().instruction().line(), message);
+    }
   }
 
   boolean hasFailed() {
@@ -161,6 +200,8 @@ public final class Grid {
 
   /** Gives back what the launch holds, whether or not it has ended. */
   public void close() {
+    guesses.forEachRace((position, message) -> report(Kind.DATA_RACE, position, () -> message));
+    history.close();
     machine.addresses().budget.give(reservedBytes.getAndSet(0));
     if (workspace != null) {
       workspace.free();

@@ -4,12 +4,14 @@ import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.DeviceHeap;
 import dev.warpjar.fake.DeviceProfile;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one device gives the kernels that run on it.
  *
+ * @param activity counts the turns in which a stream of any device got on
  * @param helpers the threads that share a launch with the one that waits for it
  * @param shuffle the source of a seeded schedule's choices, or null for the fastest schedule
  */
@@ -20,5 +22,6 @@ public record Machine(
     DeviceHeap heap,
     LoopConditions conditions,
     Findings findings,
+    AtomicLong activity,
     Executor helpers,
     @Nullable RandomGenerator shuffle) {}

@@ -5,7 +5,9 @@ import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.race.BlockClocks;
 import dev.warpjar.fake.Finding.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** A warp's way to memory: it turns addresses into pages and offsets, and refuses bad ones. */
 public final class MemoryPort {
@@ -13,37 +15,46 @@ public final class MemoryPort {
   private final AddressSpace addresses;
   private final int[] offsets = new int[Warp.COUNT];
   private final Scalar scalar = new Scalar();
+  private final @Nullable AccessChecks checks;
   private Page page;
 
   MemoryPort(Warp warp) {
     this.warp = warp;
     addresses = warp.block.grid.machine.addresses();
     page = warp.block.grid.request.parameters();
+    BlockClocks clocks = warp.block.clocks;
+    checks = clocks == null ? null : new AccessChecks(warp, clocks, offsets);
   }
 
   /** Makes an aligned access of 1 to 32 bytes for each of some lanes. */
   public void access(Access access, Mode mode, int bytes, int lanes, Transfer transfer) {
+    Ordering ordering = access.ordering();
+    if (ordering.releases()) {
+      fence(lanes, ordering.scope());
+    }
     for (int rest = lanes; rest != 0; ) {
       int group = locate(access, mode, bytes, rest);
-      if (access.ordering().isStrong()) {
-        moveAtomically(mode, group, transfer);
+      Page found = page;
+      if (found.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
+        synchronized (found) {
+          move(ordering, mode, bytes, group, transfer);
+        }
       } else {
-        transfer.move(warp, page, offsets, group);
+        move(ordering, mode, bytes, group, transfer);
       }
       rest &= ~group;
     }
   }
 
-  private void moveAtomically(Mode mode, int group, Transfer transfer) {
-    int changed;
-    Page locked = page;
-    synchronized (locked) {
-      changed = transfer.move(warp, locked, offsets, group);
+  private void move(Ordering ordering, Mode mode, int bytes, int group, Transfer transfer) {
+    int changed = transfer.move(warp, page, offsets, group);
+    if (checks != null) {
+      checks.check(ordering, mode, page, bytes, group, changed);
     }
-    if (mode != Mode.WRITE && changed != group) {
+    if (ordering.isStrong() && mode != Mode.WRITE && changed != group) {
       warp.spin.onPoll(page.base + offsets[Integer.numberOfTrailingZeros(group)]);
     }
-    if (changed != 0) {
+    if (ordering.isStrong() && changed != 0) {
       warp.spin.onChange();
     }
   }
@@ -127,7 +138,7 @@ public final class MemoryPort {
     if (space == Space.SHARED) {
       int variable = warp.block.grid.program.shared().variableAt(address);
       if (variable >= 0) {
-        return warp.block.shared[variable];
+        return warp.block.shared[variable].page;
       }
     } else if (space == Space.PARAM) {
       if (mode == Mode.READ) {
@@ -211,11 +222,22 @@ public final class MemoryPort {
 
   /** Starts to write some bytes, which hold no value until they are written in full. */
   public void claim(Access access, int bytes, int lanes) {
-    access(access, Mode.WRITE, bytes, lanes, (_, _, _, group) -> group);
+    for (int rest = lanes; rest != 0; ) {
+      int group = locate(access, Mode.WRITE, bytes, rest);
+      move(access.ordering(), Mode.WRITE, bytes, group, (_, _, _, changed) -> changed);
+      for (int each = checks == null ? 0 : group; each != 0; each &= each - 1) {
+        page.defined.setRange(offsets[Integer.numberOfTrailingZeros(each)], bytes, false);
+      }
+      rest &= ~group;
+    }
   }
 
   /** Publishes the accesses of some lanes to whoever sees their later strong writes. */
-  public void fence(int lanes, Ordering.Scope scope) {}
+  public void fence(int lanes, Ordering.Scope scope) {
+    if (warp.block.clocks != null) {
+      warp.block.clocks.fence(warp.index, lanes, scope == Ordering.Scope.DEVICE);
+    }
+  }
 
   /** Names a generic address. */
   public String describe(int lane, long address) {

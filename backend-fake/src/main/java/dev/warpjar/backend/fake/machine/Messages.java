@@ -2,6 +2,7 @@ package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.race.Footprint;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.model.Dim3;
 import java.util.List;
@@ -68,12 +69,12 @@ public final class Messages {
         int variable = grid.program.shared().variableAt(address);
         yield variable < 0
                 || (variable == SharedLayout.RESERVED
-                    && warp.block.shared[variable].bytes.length == 0)
+                    && warp.block.shared[variable].page.bytes.length == 0)
             ? "shared address 0x" + Long.toHexString(address) + ", which is in no array"
             : offset(
-                address - warp.block.shared[variable].base,
+                address - warp.block.shared[variable].page.base,
                 grid.program.shared().name(variable),
-                warp.block.shared[variable].bytes.length);
+                warp.block.shared[variable].page.bytes.length);
       }
       default -> global(grid.machine, grid.request.pointers(), address);
     };
@@ -110,6 +111,12 @@ public final class Messages {
               : "the array that has " + nearest.name() + " at offset " + start;
     }
     return offset(address - array.address, name, array.size);
+  }
+
+  /** Ends the sentence about an access that lacks a wait. */
+  public static String clash(Footprint.Clash clash) {
+    return ", which %s %s on another stream. Record an event after the one that must be first, and make the other stream wait for it"
+        .formatted(clash.other().description, clash.otherWrote() ? "writes" : "reads");
   }
 
   private static String offset(long offset, String name, long size) {

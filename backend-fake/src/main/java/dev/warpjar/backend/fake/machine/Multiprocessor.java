@@ -43,9 +43,7 @@ final class Multiprocessor {
         return Progress.DONE;
       }
       fruitlessPasses = pass() ? 0 : fruitlessPasses + 1;
-      if (fruitlessPasses >= PASSES_BEFORE_GROWING
-          && wanted < capacity
-          && grid.hasUnstartedBlocks()) {
+      if (fruitlessPasses >= PASSES_BEFORE_GROWING && mayGrow()) {
         wanted = Math.min(capacity, 2 * wanted);
         fruitlessPasses = 0;
       } else if (fruitlessPasses >= PASSES_BEFORE_GIVING_UP) {
@@ -53,7 +51,13 @@ final class Multiprocessor {
         return Progress.WAITING;
       }
     } while (shuffle == null && !grid.hasFailed() && System.nanoTime() - deadline < 0);
-    return Progress.RUNNING;
+    return fruitlessPasses > 0 && shuffle == null && !mayGrow()
+        ? Progress.WAITING
+        : Progress.RUNNING;
+  }
+
+  private boolean mayGrow() {
+    return wanted < capacity && grid.hasUnstartedBlocks();
   }
 
   private void admit() {

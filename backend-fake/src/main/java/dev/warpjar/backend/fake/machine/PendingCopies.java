@@ -33,6 +33,10 @@ public final class PendingCopies {
     }
   }
 
+  boolean isEmpty() {
+    return copies.isEmpty();
+  }
+
   void clear() {
     copies.clear();
     Arrays.fill(committedGroups, 0);

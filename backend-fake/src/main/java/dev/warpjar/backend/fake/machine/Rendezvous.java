@@ -9,6 +9,7 @@ public final class Rendezvous {
   private final int[] members = new int[Warp.COUNT];
   private final Collective[] waitingAt = new Collective[Warp.COUNT];
   private int waiting;
+  private int undefinedValues;
 
   Rendezvous(Warp warp) {
     this.warp = warp;
@@ -28,6 +29,8 @@ public final class Rendezvous {
       values[lane] = contributions[lane];
       awaited |= mask;
     }
+    undefinedValues =
+        (undefinedValues & ~lanes) | (warp.undefined.lanes(collective.contribution()) & lanes);
     if ((awaited & warp.live() & ~lanes) == 0) {
       completeAtOnce(collective, lanes);
       return;
@@ -38,6 +41,11 @@ public final class Rendezvous {
     waiting |= lanes;
     warp.suspend(lanes);
     releaseComplete();
+  }
+
+  /** Returns the lanes that have left an undefined value. */
+  public int undefinedValues() {
+    return undefinedValues;
   }
 
   private void reportStranger(int lane, int mask) {
@@ -52,6 +60,7 @@ public final class Rendezvous {
   private void completeAtOnce(Collective collective, int lanes) {
     for (int rest = lanes; rest != 0; ) {
       int group = members[Integer.numberOfTrailingZeros(rest)] & lanes;
+      warp.order(group);
       collective.completion().complete(warp, group & rest, group, values);
       rest &= ~group;
     }
@@ -80,6 +89,7 @@ public final class Rendezvous {
 
   private void release(int group) {
     waiting &= ~group;
+    warp.order(group);
     for (int rest = group; rest != 0; ) {
       int first = Integer.numberOfTrailingZeros(rest);
       int lanes = 0;

@@ -9,10 +9,10 @@ import dev.warpjar.backend.fake.program.Line;
  * @param guard the slot of its predicate, or {@link #UNGUARDED}
  * @param guardFlip what turns the lanes whose predicate is true into those that run: 0 or -1
  */
-public record Step(Operation operation, int guard, int guardFlip, Line line) {
+public record Step(Operation operation, int guard, int guardFlip, DataFlow flow, Line line) {
   public static final int UNGUARDED = -1;
 
   public static Step of(Operation operation, Line line) {
-    return new Step(operation, UNGUARDED, 0, line);
+    return new Step(operation, UNGUARDED, 0, DataFlow.NONE, line);
   }
 }

@@ -18,12 +18,13 @@ import java.util.function.Supplier;
  * and lanes that reach the same position merge.
  */
 public final class Warp implements Lanes {
-  private static final int TURNS_BEFORE_YIELDING = 256;
+  private static final int STEPS_BEFORE_YIELDING = 1 << 19;
 
   public final Block block;
   public final int index;
   public final MemoryPort memory;
   public final CallStack stack;
+  public final UndefinedValues undefined;
   public final Rendezvous rendezvous = new Rendezvous(this);
   public final SpinWatch spin = new SpinWatch();
   public final PendingCopies copies = new PendingCopies();
@@ -40,7 +41,7 @@ public final class Warp implements Lanes {
   private int next;
   private int current;
   private int nextReady;
-  private int fullTurns;
+  private int stepsAlone;
   private boolean hasRun;
 
   Warp(Block block, int index) {
@@ -66,6 +67,7 @@ public final class Warp implements Lanes {
     specialSlots = Arrays.copyOf(specials, specialCount);
     threads = (int) Math.min(COUNT, block.grid.request.block().count() - (long) index * COUNT);
     stack = new CallStack(this);
+    undefined = new UndefinedValues(this, registers.length);
     memory = new MemoryPort(this);
   }
 
@@ -76,6 +78,7 @@ public final class Warp implements Lanes {
     nextReady = Integer.MAX_VALUE;
     stack.start();
     copies.clear();
+    undefined.clear();
     for (int slot : specialSlots) {
       var special = (Slot.Special) block.grid.program.slots().get(slot);
       if (!hasRun || special.value().dependsOnBlock()) {
@@ -107,6 +110,21 @@ public final class Warp implements Lanes {
     return current;
   }
 
+  Step step() {
+    return steps[current];
+  }
+
+  long fingerprint() {
+    return Arrays.deepHashCode(registers) + (long) live;
+  }
+
+  /** Orders the earlier accesses of some lanes before the later ones of each other. */
+  public void order(int lanes) {
+    if (block.clocks != null) {
+      block.clocks.syncLanes(index, lanes, lanes == live);
+    }
+  }
+
   boolean canRun() {
     return (active | ready) != 0;
   }
@@ -125,6 +143,9 @@ public final class Warp implements Lanes {
       if (step.guard() != Step.UNGUARDED) {
         mask &= lanesWhere(step.guard()) ^ step.guardFlip();
       }
+      if (undefined.exist) {
+        undefined.before(step, active, mask);
+      }
       if (mask != 0) {
         step.operation().execute(this, mask);
       }
@@ -134,9 +155,9 @@ public final class Warp implements Lanes {
       }
     }
     // A wait that nothing else gave away must not starve the rest of the grid for ever.
-    if (active != 0
-        && ++fullTurns % TURNS_BEFORE_YIELDING == 0
-        && block.grid.machine.shuffle() == null) {
+    stepsAlone = active == 0 ? 0 : stepsAlone + ran;
+    if (stepsAlone > STEPS_BEFORE_YIELDING) {
+      stepsAlone = 0;
       yieldLanes(active, next);
     }
     return ran;
@@ -272,12 +293,11 @@ public final class Warp implements Lanes {
 
   /** As {@link #fault}, for a bug that does not stop the kernel. */
   public void report(Kind kind, int lane, Supplier<String> deed) {
-    Grid grid = block.grid;
-    if (grid.machine.settings().checks()) {
-      int line = steps[current].line().instruction().line();
-      grid.machine
-          .findings()
-          .report(kind, grid.kernel(), line, () -> Messages.of(kind, this, lane, deed.get()));
-    }
+    report(kind, lane, current, deed);
+  }
+
+  /** Reports a bug once for each step that is to blame. */
+  void report(Kind kind, int lane, int culprit, Supplier<String> deed) {
+    block.grid.report(kind, culprit, () -> Messages.of(kind, this, lane, deed.get()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.memory;
 
+import dev.warpjar.backend.fake.race.ByteSet;
+import dev.warpjar.backend.fake.race.Footprints;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -23,11 +25,15 @@ public final class Page {
   /** The bytes that hold a value. Only the checks keep this up to date. */
   public final ByteSet defined;
 
+  /** The commands that have used a global page. */
+  public final Footprints footprints;
+
   public Page(Space space, long base, int size) {
     this.space = space;
     this.base = base;
     this.bytes = new byte[size];
     this.defined = new ByteSet(size);
+    this.footprints = new Footprints(size);
   }
 
   private static VarHandle view(Class<?> arrayType) {

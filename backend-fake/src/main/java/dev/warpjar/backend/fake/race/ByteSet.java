@@ -1,4 +1,4 @@
-package dev.warpjar.backend.fake.memory;
+package dev.warpjar.backend.fake.race;
 
 import java.util.Arrays;
 
@@ -8,8 +8,12 @@ import java.util.Arrays;
  */
 public final class ByteSet {
   private final long[] words;
+  private final int pageBytes;
+  private int missing;
 
   public ByteSet(int pageBytes) {
+    this.pageBytes = pageBytes;
+    missing = pageBytes;
     words = new long[(pageBytes + Long.SIZE - 1) / Long.SIZE];
   }
 
@@ -17,31 +21,50 @@ public final class ByteSet {
     return (-1L >>> -size) << offset;
   }
 
-  public boolean hasAll(int offset, int size) {
-    return (~words[offset >> 6] & bits(offset, size)) == 0;
+  /** Returns the lanes whose access, at their offsets, has a byte outside the set. */
+  public int lacking(int[] offsets, int lanes, int size) {
+    if (missing == 0) {
+      return 0;
+    }
+    int found = 0;
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      found |= (~words[offsets[lane] >> 6] & bits(offsets[lane], size)) != 0 ? 1 << lane : 0;
+    }
+    return found;
   }
 
   public boolean hasAny(int offset, int size) {
     return (words[offset >> 6] & bits(offset, size)) != 0;
   }
 
-  public void add(int offset, int size) {
-    words[offset >> 6] |= bits(offset, size);
+  /** Adds each lane's access in turn, and returns the lanes that added a byte. */
+  public int addEach(int[] offsets, int lanes, int size) {
+    int added = 0;
+    for (int rest = missing == 0 ? 0 : lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      added |= change(offsets[lane] >> 6, bits(offsets[lane], size), true) ? 1 << lane : 0;
+    }
+    return added;
   }
 
-  public void remove(int offset, int size) {
-    words[offset >> 6] &= ~bits(offset, size);
+  private boolean change(int word, long bits, boolean present) {
+    long flipped = bits & (present ? ~words[word] : words[word]);
+    words[word] ^= flipped;
+    missing += present ? -Long.bitCount(flipped) : Long.bitCount(flipped);
+    return flipped != 0;
   }
 
   public void clear() {
     Arrays.fill(words, 0);
+    missing = pageBytes;
   }
 
   /** Adds or removes a range of any length and alignment. */
   public void setRange(int offset, int length, boolean present) {
     for (int at = offset, end = offset + length; at < end; at = (at | 63) + 1) {
       long bits = bits(at, Math.min(end - at, Long.SIZE - (at & 63)));
-      words[at >> 6] = present ? words[at >> 6] | bits : words[at >> 6] & ~bits;
+      change(at >> 6, bits, present);
     }
   }
 

@@ -1,0 +1,46 @@
+package dev.warpjar.backend.fake.link;
+
+import dev.warpjar.backend.fake.machine.DataFlow;
+import dev.warpjar.backend.fake.machine.DataFlow.Rule;
+import dev.warpjar.ptx.syntax.Operand;
+import dev.warpjar.ptx.syntax.Statement.Instruction;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Works out how undefined values pass through an instruction that has been decoded. */
+final class DataFlows {
+  private DataFlows() {}
+
+  static DataFlow of(Instruction instruction, OperandSlots slots) {
+    List<Operand> operands = instruction.operands();
+    int[] destinations = slots.written.build().toArray();
+    IntStream.Builder addresses = IntStream.builder();
+    IntStream.Builder sources = IntStream.builder();
+    Rule rule = ruleOf(instruction);
+    boolean isPositional = rule != Rule.ANY && rule != Rule.ALL;
+    for (Operand operand : operands.subList(destinations.length == 0 ? 0 : 1, operands.size())) {
+      boolean isAddress = operand instanceof Operand.Address;
+      slots.forEachRegister(operand, isPositional && !isAddress, isAddress ? addresses : sources);
+    }
+    int[] from = sources.build().toArray();
+    int needed = rule == Rule.SELECT ? 3 : isPositional && rule != Rule.MEMORY ? 2 : 0;
+    return new DataFlow(
+        from.length < needed ? Rule.ANY : rule, addresses.build().toArray(), from, destinations);
+  }
+
+  private static Rule ruleOf(Instruction instruction) {
+    boolean onPredicates = instruction.modifiers().contains("pred");
+    return switch (instruction.opcode()) {
+      case "ld", "ldu", "st", "atom", "red" -> Rule.MEMORY;
+      case "sub" ->
+          instruction.modifiers().stream().anyMatch(type -> type.contains("f"))
+              ? Rule.ANY
+              : Rule.DIFFERENCE;
+      case "selp" -> Rule.SELECT;
+      case "and" -> onPredicates ? Rule.AND : Rule.ALL;
+      case "or" -> onPredicates ? Rule.OR : Rule.ALL;
+      case "mov", "prmt", "bfi", "lop3", "shf", "call", "mma", "wmma" -> Rule.ALL;
+      default -> Rule.ANY;
+    };
+  }
+}

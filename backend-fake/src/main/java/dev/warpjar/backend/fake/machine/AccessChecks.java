@@ -1,0 +1,165 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.machine.Access.Mode;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.race.AccessHistory;
+import dev.warpjar.backend.fake.race.BlockClocks;
+import dev.warpjar.backend.fake.race.Flags;
+import dev.warpjar.backend.fake.race.Footprint;
+import dev.warpjar.backend.fake.race.Footprint.Use;
+import dev.warpjar.backend.fake.race.Site;
+import dev.warpjar.backend.fake.race.WarpAccess;
+import dev.warpjar.fake.Finding.Kind;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Checks each of a warp's accesses for races, missing waits and undefined bytes. */
+final class AccessChecks extends WarpAccess {
+  private final Warp owner;
+  private final Grid grid;
+  private Page page;
+  private Mode mode = Mode.READ;
+  private int lastVolatileStore = -1;
+  private int lastVolatileLanes;
+  private int lastGuess = -1;
+  private long lastRace = -1;
+
+  AccessChecks(Warp owner, BlockClocks clocks, int[] offsets) {
+    super(clocks, owner.index, offsets);
+    this.owner = owner;
+    grid = owner.block.grid;
+    page = grid.request.parameters();
+  }
+
+  /** Checks an access that has just been made. A global page's monitor must be held. */
+  void check(Ordering ordering, Mode mode, Page page, int bytes, int lanes, int changed) {
+    if (page.space == Space.PARAM) {
+      return;
+    }
+    this.page = page;
+    this.mode = mode;
+    this.bytes = bytes;
+    this.lanes = lanes;
+    site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering) : 0);
+    // The first value in fresh memory is a change, even where it equals what lay there.
+    int written = changed | owner.undefined.onAccess(mode, page, offsets, bytes, lanes);
+    if (page.space == Space.SHARED) {
+      SharedArray array = owner.block.sharedArrayOf(page);
+      findRaces(array.history(), ordering.isStrong() ? array.flags : null, written);
+      if (ordering.isVolatile() && mode == Mode.WRITE) {
+        lastVolatileStore = owner.position();
+        lastVolatileLanes = lanes;
+      }
+    } else if (page.space == Space.GLOBAL) {
+      Footprint footprint = page.footprints.of(grid.ticket);
+      findMissingWaits(footprint, ordering.isStrong(), written);
+      Flags flags = ordering.isStrong() ? grid.history.flagsOf(footprint) : null;
+      findRaces(grid.history.historyOf(footprint), flags, written);
+    }
+  }
+
+  private int flagsOf(Ordering ordering) {
+    return Site.STRONG
+        | (ordering.scope() == Ordering.Scope.DEVICE ? Site.WIDE : 0)
+        | (ordering.isVolatile() ? Site.VOLATILE : 0)
+        | (mode == Mode.UPDATE ? Site.UPDATE : 0);
+  }
+
+  private void findRaces(AccessHistory history, @Nullable Flags flags, int changed) {
+    if (flags != null && mode != Mode.WRITE) {
+      flags.acquire(this);
+    }
+    if (mode == Mode.READ) {
+      history.read(this);
+      return;
+    }
+    history.write(this, changed);
+    if (flags != null) {
+      flags.release(this);
+    }
+  }
+
+  private void findMissingWaits(Footprint footprint, boolean strong, int changed) {
+    Use use = strong ? Use.STRONG_WRITE : mode == Mode.READ ? Use.READ : Use.WRITE;
+    int using = !strong || mode == Mode.WRITE ? lanes : changed;
+    for (int rest = footprint.hasRivals() ? lanes : 0; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      if ((using >>> lane & 1) != 0) {
+        Footprint.Clash clash = footprint.findClash(use, offsets[lane], bytes);
+        if (clash != null) {
+          owner.report(Kind.MISSING_WAIT, lane, () -> deed(lane) + Messages.clash(clash));
+        }
+      }
+      if (strong && mode != Mode.WRITE) {
+        footprint.poll(offsets[lane], bytes);
+      }
+    }
+    if (using != 0) {
+      footprint.bytes(use).addEach(offsets, using, bytes);
+    }
+  }
+
+  private String deed(int lane) {
+    return owner.memory.describe(lane, mode, bytes, page.space, page.base + offsets[lane]);
+  }
+
+  @Override
+  protected void onRace(int lane, long earlierStamp, int earlierSite, boolean earlierWrote) {
+    long pair = (long) site << Integer.SIZE | earlierSite;
+    if (pair == lastRace) {
+      return;
+    }
+    lastRace = pair;
+    boolean sameBlock = BlockClocks.blockOf(earlierStamp) == owner.block.number();
+    String remedy =
+        Site.has(site & earlierSite, Site.STRONG)
+            ? "Give both the scope of the device"
+            : !sameBlock
+                ? "Use atomics, a fence before the flag, or two launches"
+                : BlockClocks.threadOf(earlierStamp) / Warp.COUNT == warp
+                    ? "Put __syncwarp() or __syncthreads() between them, or use atomics"
+                    : "Put __syncthreads() between them, or use atomics";
+    Supplier<String> deed = () -> race(lane, earlierStamp, earlierSite, earlierWrote, remedy);
+    int read = mode == Mode.READ ? site : earlierWrote ? -1 : earlierSite;
+    if (read >= 0 && !Site.has(read, Site.STRONG) && Site.has(site | earlierSite, Site.UPDATE)) {
+      grid.guesses.suspect(
+          Site.position(read), () -> Messages.of(Kind.DATA_RACE, owner, lane, deed.get()));
+    } else {
+      owner.report(Kind.DATA_RACE, lane, deed);
+    }
+  }
+
+  private String race(int lane, long stamp, int earlierSite, boolean wrote, String remedy) {
+    long block = page.space == Space.SHARED ? owner.block.number() : BlockClocks.blockOf(stamp);
+    return "%s, which block %s, thread %s %s with %s, and nothing orders the two. %s"
+        .formatted(
+            deed(lane),
+            Messages.point(Block.coordinates(block, grid.request.grid())),
+            Messages.point(Block.coordinates(BlockClocks.threadOf(stamp), grid.request.block())),
+            wrote ? "wrote" : "read",
+            Messages.step(grid, Site.position(earlierSite)),
+            remedy);
+  }
+
+  /** Reports lanes that stored side by side and then read each other's values: lockstep. */
+  @Override
+  protected void onVolatileExchange(int lane, long earlierStamp, int earlierSite) {
+    if (mode == Mode.READ
+        && page.space == Space.SHARED
+        && BlockClocks.threadOf(earlierStamp) / Warp.COUNT == warp
+        && Site.position(earlierSite) == lastVolatileStore
+        && (lastVolatileLanes >>> lane & 1) != 0) {
+      String remedy = "Put __syncwarp() between them: volatile does not keep a warp in lockstep";
+      owner.report(Kind.DATA_RACE, lane, () -> race(lane, earlierStamp, earlierSite, true, remedy));
+    }
+  }
+
+  @Override
+  protected void onGuess(int readSite) {
+    if (readSite != lastGuess) {
+      lastGuess = readSite;
+      grid.guesses.excuse(Site.position(readSite));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.warpjar.backend.fake.race;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one global page that one command has used. The page's monitor guards it. */
+public final class Footprint {
+  /** How bytes were used. A strong read is none of these: polling across streams is no bug. */
+  public enum Use {
+    READ,
+    WRITE,
+    STRONG_WRITE;
+
+    boolean conflictsWith(Use other) {
+      return this != other || this == WRITE;
+    }
+  }
+
+  private static final Use[] USES = Use.values();
+
+  /** A byte that a command of another stream has used, with no order between the two. */
+  public record Clash(int offset, Ticket other, boolean otherWrote) {}
+
+  final Ticket ticket;
+  final List<Footprint> rivals = new ArrayList<>(0);
+
+  // A running launch's knowledge of its own threads. Histories may be dropped from any thread.
+  volatile @Nullable AccessHistory history;
+  @Nullable Flags flags;
+
+  private final int pageBytes;
+  private final Map<Use, ByteSet> used = new EnumMap<>(Use.class);
+
+  Footprint(Ticket ticket, int pageBytes) {
+    this.ticket = ticket;
+    this.pageBytes = pageBytes;
+  }
+
+  int pageBytes() {
+    return pageBytes;
+  }
+
+  public ByteSet bytes(Use use) {
+    ByteSet set = used.get(use);
+    if (set == null) {
+      set = new ByteSet(pageBytes);
+      used.put(use, set);
+    }
+    return set;
+  }
+
+  public boolean hasRivals() {
+    return !rivals.isEmpty();
+  }
+
+  /** Returns the first conflict of a use of some bytes, or null. */
+  public @Nullable Clash findClash(Use use, int offset, int length) {
+    for (Footprint rival : rivals) {
+      for (Use theirs : USES) {
+        int at = use.conflictsWith(theirs) ? rival.find(theirs, offset, length) : -1;
+        if (at >= 0 && !ticket.follows(rival.ticket)) {
+          return new Clash(at, rival.ticket, theirs != Use.READ);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Orders this command after those whose writes a poll of some bytes sees. */
+  public void poll(int offset, int length) {
+    for (Footprint rival : rivals) {
+      if ((rival.find(Use.WRITE, offset, length) >= 0
+              || rival.find(Use.STRONG_WRITE, offset, length) >= 0)
+          && !ticket.follows(rival.ticket)) {
+        ticket.learn(rival.ticket.inclusive());
+      }
+    }
+  }
+
+  private int find(Use use, int offset, int length) {
+    ByteSet set = used.get(use);
+    return set == null ? -1 : set.find(offset, length, true);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.warpjar.backend.fake.race;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The last commands that used one global page. The page's monitor guards it. */
+public final class Footprints {
+  private static final int KEPT = 8;
+  private static final int KEPT_PER_STREAM = 4;
+
+  private final int pageBytes;
+  private final List<Footprint> recent = new ArrayList<>(0);
+
+  public Footprints(int pageBytes) {
+    this.pageBytes = pageBytes;
+  }
+
+  /** Returns a command's footprint, which starts empty. */
+  public Footprint of(Ticket ticket) {
+    for (int i = recent.size() - 1; i >= 0; i--) {
+      if (recent.get(i).ticket == ticket) {
+        return recent.get(i);
+      }
+    }
+    makeRoom(ticket.stream);
+    Footprint added = new Footprint(ticket, pageBytes);
+    for (Footprint other : recent) {
+      if (!ticket.follows(other.ticket)) {
+        added.rivals.add(other);
+        other.rivals.add(added);
+      }
+    }
+    recent.add(added);
+    return added;
+  }
+
+  private void makeRoom(int stream) {
+    int ofStream = 0;
+    for (Footprint footprint : recent) {
+      ofStream += footprint.ticket.stream == stream ? 1 : 0;
+    }
+    boolean dropsOwn = ofStream >= KEPT_PER_STREAM;
+    for (int i = 0; i < recent.size() && (dropsOwn || recent.size() >= KEPT); i++) {
+      Footprint old = recent.get(i);
+      // A running launch's footprint holds the flags that order its threads.
+      if (dropsOwn ? old.ticket.stream == stream : old.flags == null) {
+        recent.remove(i);
+        old.rivals.forEach(rival -> rival.rivals.remove(old));
+        old.rivals.clear();
+        return;
+      }
+    }
+  }
+}
