@@ -1,5 +1,6 @@
 package dev.warpjar.benchmarks;
 
+import dev.warpjar.benchmarks.fake.FakeBenchmark;
 import dev.warpjar.benchmarks.knn.KnnBenchmark;
 import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
@@ -25,7 +26,8 @@ public final class Main implements Callable<Integer> {
           RuntimeBenchmark.LAUNCH,
           RuntimeBenchmark.WHOLE,
           new MatmulBenchmark(),
-          new KnnBenchmark());
+          new KnnBenchmark(),
+          new FakeBenchmark());
 
   private final CommandLine commandLine;
 
