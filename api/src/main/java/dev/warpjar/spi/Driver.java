@@ -11,11 +11,11 @@ import java.util.UUID;
  * The CUDA driver API, cut down to what Warpjar needs. Each method names the function it stands
  * for.
  *
- * <p>Any thread may call any method at any time. One that takes a context binds it, makes its call
- * and leaves the thread's current context as it was. A failure is a plain {@link DriverException}
- * with the driver's code; Warpjar classifies and explains it. Handles are never zero. Warpjar
- * passes only live handles, positive sizes and ranges within their allocations, and makes one call
- * at a time on each stream.
+ * <p>Any thread may call any method at any time. One that takes a context makes its call in it, and
+ * leaves the thread's current context as it was. A failure is a plain {@link DriverException} with
+ * the driver's code; Warpjar classifies and explains it. Handles are never zero. Warpjar passes
+ * only live handles, positive sizes and ranges within their allocations, and makes one call at a
+ * time on each stream.
  *
  * <p>No method waits for a stream: Warpjar polls {@link #isStreamDone} and {@link #isEventDone}.
  */

@@ -45,8 +45,8 @@ public final class Race {
     return this;
   }
 
-  /** Spends the first third warming up. */
-  Standings run(Duration duration) {
+  /** Spends the first third warming up. {@link Bench#run} also heeds the user and prints. */
+  public Standings run(Duration duration) {
     List<Entry> order = new ArrayList<>(entries);
     Random random = new Random(1);
     long start = System.nanoTime();

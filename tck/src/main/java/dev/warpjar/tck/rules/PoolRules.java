@@ -124,6 +124,7 @@ public final class PoolRules {
     assertWithin(8 * MIB, 1024 * MIB, pool.reserved(), "what is reserved for 8 MiB");
     pool.free(bench.stream, address);
     bench.await(bench.stream);
+    assertTrue(pool.pools.settleFrees(bench.context, bench.stream), "an idle stream settles");
     pool.trim();
     assertEquals(0, pool.reserved(), "what is reserved after trimming");
   }
