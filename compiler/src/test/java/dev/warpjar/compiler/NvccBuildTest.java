@@ -33,6 +33,26 @@ class NvccBuildTest {
   }
 
   @Test
+  void spillsAreRecorded() {
+    String loads = "";
+    String stores = "";
+    for (int i = 0; i < 60; i++) {
+      loads += "ld.volatile.global.b32 r%d, [p];".formatted(i);
+      stores = "st.volatile.global.b32 [p], r%d;".formatted(i) + stores;
+    }
+    String body = ".reg .b32 r<60>; .reg .b64 p; ld.param.u64 p, [x];" + loads + stores;
+    project.write("cuda/a.ptx", Project.ptx("sm_75", ".param .u64 x", body));
+    var few = AreaSettings.of(List.of(), List.of("sm_90"), List.of(), List.of("-maxrregcount=32"));
+    project.compile(project.build().settings(few));
+    KernelUsage usage =
+        KernelUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt")))
+            .getFirst();
+    assertThat(usage.registers()).isBetween(1, 32);
+    assertThat(List.of(usage.stackBytes(), usage.spillStoreBytes(), usage.spillLoadBytes()))
+        .allMatch(bytes -> bytes >= (60 - 32) * 4);
+  }
+
+  @Test
   void structsOfEqualSizeMustAgreeFieldByField() {
     project.write(
         "cuda/a.cu",
@@ -73,7 +93,7 @@ class NvccBuildTest {
     project
         .write("shared/factor.h", "#define FACTOR 3")
         .write("cuda/user.cu", "#include <factor.h>\n__global__ void k(int* x) { *x = FACTOR; }")
-        .write("cuda/other.cu", "__global__ void k() {}");
+        .write("cuda/OTHER.CU", "__global__ void k() {}");
     assertThat(rebuild()).hasSize(2);
     assertThat(rebuild()).isEmpty();
     project.write("shared/factor.h", "#define FACTOR 4321");

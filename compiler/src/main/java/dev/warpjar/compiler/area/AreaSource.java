@@ -21,7 +21,8 @@ import java.util.regex.PatternSyntaxException;
  * @param files a {@code .cu} file, ready-made PTX files, or both
  */
 public record AreaSource(String name, List<String> files) {
-  private static final Pattern FILE = Pattern.compile("(?s)(.+?)(?:\\.cu|(?:\\.(sm_\\w+))?\\.ptx)");
+  private static final Pattern FILE =
+      Pattern.compile("(?is)(.+?)(?:\\.cu|(?:\\.(sm_\\w+))?\\.ptx)");
 
   /** Finds the areas whose files match an include, if there is any, and no exclude. */
   public static List<AreaSource> find(Path folder, List<String> includes, List<String> excludes) {
@@ -61,11 +62,11 @@ public record AreaSource(String name, List<String> files) {
   }
 
   public Optional<String> cuda() {
-    return files.stream().filter(file -> file.endsWith(".cu")).findFirst();
+    return files.stream().filter(file -> file.matches("(?is).*\\.cu")).findFirst();
   }
 
   List<String> readyMade() {
-    return files.stream().filter(file -> file.endsWith(".ptx")).toList();
+    return files.stream().filter(file -> file.matches("(?is).*\\.ptx")).toList();
   }
 
   /** Returns the tier in a ready-made file's name, if it has one. */

@@ -101,7 +101,8 @@ final class JavaTypes {
     return switch (mirrored(type)) {
       case Scalar.WORD -> lang("Object");
       case Scalar scalar -> ScalarForm.of(scalar).type();
-      case CType.Pointer pointer -> pointer.element().map(this::arrayOf).orElse(api("DeviceArray"));
+      case CType.Pointer pointer ->
+          pointer.element().map(this::arrayOf).orElseGet(() -> api("DeviceArray"));
       case CType.Array array -> of(array.element()) + "[]";
       case CType.Struct _, CType.Enumeration _ -> Objects.requireNonNull(declared.get(type));
     };

@@ -23,7 +23,7 @@ final class SourceComments {
   private final Map<Integer, String> endingOnLine = new HashMap<>();
 
   SourceComments(String source) {
-    String text = source.replace("\uFEFF", "").replace("\r\n", "\n");
+    String text = source.replace("\uFEFF", "").replaceAll("\r\n?", "\n");
     StringBuilder blanked = new StringBuilder();
     Matcher token = TOKEN.matcher(text);
     int line = 1;

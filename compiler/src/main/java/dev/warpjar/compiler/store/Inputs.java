@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.CRC32C;
 
 /** The hashes of the files that areas are made from. One build hashes each file once. */
 public final class Inputs {
@@ -28,7 +29,20 @@ public final class Inputs {
   /** Takes a portable name, or the absolute path of a file of the toolkit or the system. */
   String hash(String name) {
     return hashes.computeIfAbsent(
-        name, _ -> file(name).map(file -> Sha256.of(Disk.readClean(file))).orElse(ABSENT));
+        name, _ -> file(name).map(file -> hash(name, file)).orElse(ABSENT));
+  }
+
+  /**
+   * The toolkit's headers are megabytes that every build reads and no lock lists: a CRC will do.
+   */
+  private static String hash(String name, Path file) {
+    if (SourceRoots.isPortable(name)) {
+      return Sha256.of(Disk.readClean(file));
+    }
+    byte[] content = Disk.read(file);
+    CRC32C crc = new CRC32C();
+    crc.update(content);
+    return content.length + "-" + crc.getValue();
   }
 
   private Optional<Path> file(String name) {

@@ -60,6 +60,9 @@ final class Rows {
   }
 
   private static List<String> fields(String line) {
+    if (line.indexOf('"') < 0) {
+      return List.of(line.split(" ", -1)); // Nearly all are such, and every build reads thousands.
+    }
     return FIELD
         .matcher(line)
         .results()

@@ -1,5 +1,7 @@
 package dev.warpjar.compiler.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.warpjar.ptx.manifest.Sha256;
 import java.io.File;
 import java.nio.file.Files;
@@ -75,7 +77,7 @@ public record StampedArea(
           (row.getFirst().equals("input") ? inputs : hashes).put(row.get(1), row.get(2));
         }
       }
-      if (!Arrays.equals(stamp, stamp(stamped, inputs, hashes))) {
+      if (!endsWithItsHash(stamp)) {
         throw new IllegalArgumentException("it does not match its own hash");
       }
     } catch (IllegalArgumentException e) {
@@ -88,6 +90,12 @@ public record StampedArea(
     AreaFiles files = readFiles(folder, hashes, found);
     found.forEach(problems);
     return Optional.of(new StampedArea(files, settings, inputs)).filter(_ -> found.isEmpty());
+  }
+
+  private static boolean endsWithItsHash(byte[] stamp) {
+    String text = new String(stamp, ISO_8859_1);
+    int last = text.lastIndexOf("\nend ") + 1;
+    return text.substring(last).equals("end " + Sha256.of(Arrays.copyOf(stamp, last)) + "\n");
   }
 
   private static void compareSettings(

@@ -82,7 +82,8 @@ public final class Nvcc {
       SourceRoots roots, Path source, PtxTier tier, List<String> defines, List<String> arguments) {
     Path file = roots.source().resolve(source);
     requireInert(SourceRoots.slashed(file), "$`\"\\\n", "rename or move it");
-    List<String> command = new ArrayList<>(List.of(program.toString(), "-ptx", "-arch=" + tier));
+    List<String> command =
+        new ArrayList<>(List.of(program.toString(), "-x", "cu", "-ptx", "-arch=" + tier));
     hostCompiler.ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
     roots.includesForNvcc().forEach(folder -> command.add("-I\"" + path(folder) + "\""));
     defines.forEach(define -> command.add("-D" + escaped(define)));
@@ -103,7 +104,11 @@ public final class Nvcc {
               List.of("-o", ptx.toString(), "-MD", "-MT", "ptx", "-MF", rule.toString()));
           Processes.Result result = Processes.run(command, roots.source(), scratch);
           String messages = withFullPaths(result.output(), roots.source());
-          if (!result.succeeded()) {
+          if (!result.succeeded() && messages.contains("null character(s) ignored")) {
+            throw new CompileException(
+                "a source has null characters, as UTF-16 text does: save it as UTF-8\n"
+                    + messages.lines().findFirst().orElseThrow());
+          } else if (!result.succeeded()) {
             throw new CompileException(
                 "nvcc could not compile %s for %s%s:\n%s"
                     .formatted(file, tier, arguments.contains("-G") ? " with -G" : "", messages));

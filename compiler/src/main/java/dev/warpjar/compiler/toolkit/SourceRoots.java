@@ -86,7 +86,9 @@ public final class SourceRoots {
   }
 
   public static boolean isPortable(String name) {
-    return name.matches("(?s)(source|supplied|include-[0-9]+)/.*");
+    return name.startsWith("source/")
+        || name.startsWith("supplied/")
+        || name.startsWith("include-");
   }
 
   public List<String> includesAsSpelled() {

@@ -15,7 +15,7 @@ class SourceCommentsTest {
     String head = "template <class T>\n__global__ void\n__launch_bounds__(128)\nk() {}";
     assertThat(of("\uFEFF/**\r\n * One.\r\n * Two.\r\n */\r\n" + head).text())
         .isEqualTo("One.\nTwo.");
-    assertThat(of("/// One.\n/// Two.\n" + head).text()).isEqualTo("One.\nTwo.");
+    assertThat(of("/// One.\r/// Two.\n" + head).text()).isEqualTo("One.\nTwo.");
   }
 
   @Test
