@@ -25,7 +25,7 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
-      - run: bash .ci/run
+      - run: bash .ci/run -Prelease
 
   # Never for a pull request, whose code would run on your own machine.
   gpu:

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Marks a test that takes a {@link Device}. It runs once for each usable backend, and for each tier
+ * Marks a test that takes a {@code Device}. It runs once for each usable backend, and for each tier
  * that its areas embed and that backend's device can run. {@code -Dwarpjar.backend} or {@code
  * WARPJAR_BACKEND} narrows that to one backend.
  *

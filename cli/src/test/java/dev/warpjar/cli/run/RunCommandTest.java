@@ -78,6 +78,7 @@ class RunCommandTest {
           """
           @k.ptx axpy --grid 1 --block 5 f32:1 in:@x inout:@y:@y             | axpy
           @k.ptx axpy --grid 1 --block 5 --no-checks f32:1 in:@x inout:@y:@y | axpy
+          @k.ptx race --grid 1 --block 64 out:4:@y                           | race
           @k.ptx endless --grid 1 --block 1 --timeout 0.05                   | endless
           """)
   void aFindingExitsWithOneAndWritesNothing(String line, String kernel) {

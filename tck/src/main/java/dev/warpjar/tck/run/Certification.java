@@ -27,9 +27,9 @@ public final class Certification implements AutoCloseable {
   }
 
   /**
-   * Starts a run on a backend that {@link Backends#named} finds, with its own list of skips.
+   * Starts a run on a backend that {@code Backends.named} finds, with its own list of skips.
    *
-   * @throws NoDeviceException if the backend is not usable
+   * @throws dev.warpjar.model.NoDeviceException if the backend is not usable
    * @throws IllegalArgumentException if its list of skips is malformed
    */
   public static Certification ofService(Backend backend) {
