@@ -9,11 +9,13 @@ import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.isa.number.DoubleArithmetic;
 import dev.warpjar.backend.fake.isa.number.FloatArithmetic;
 import dev.warpjar.backend.fake.isa.number.FloatFormat;
+import dev.warpjar.backend.fake.isa.number.Rounding;
 import java.util.function.DoubleUnaryOperator;
 
 /**
  * The instructions for which the ISA states only a largest error. Each gives the true result,
- * rounded to nearest. {@link StrictMath} makes it the same on every host.
+ * rounded to nearest, but for the angle of a sine or cosine. {@link StrictMath} makes it the same
+ * on every host.
  */
 final class ApproximateInstructions {
   private static final double LN_2 = StrictMath.log(2);
@@ -43,13 +45,20 @@ final class ApproximateInstructions {
       case "rcp" -> x -> 1 / x;
       case "sqrt" -> Math::sqrt;
       case "rsqrt" -> x -> 1 / Math.sqrt(x);
-      case "sin" -> StrictMath::sin;
-      case "cos" -> StrictMath::cos;
+      case "sin" -> x -> StrictMath.sin(reduced(x));
+      case "cos" -> x -> StrictMath.cos(reduced(x));
       case "lg2" -> x -> StrictMath.log(x) / LN_2;
       case "ex2" -> x -> StrictMath.exp(x * LN_2);
       case "tanh" -> StrictMath::tanh;
       default -> throw ValueInstructions.unknown(in);
     };
+  }
+
+  /** The hardware first turns an angle into an f32 count of turns, which is most of its error. */
+  private static double reduced(double radians) {
+    FloatFormat f32 = FloatFormat.F32;
+    double turns = radians * (float) (1 / Math.TAU);
+    return f32.decode(f32.encode(turns, Rounding.RZ)) * Math.TAU;
   }
 
   private static Operation divide(Decoding in, FloatArithmetic floats) {

@@ -5,6 +5,7 @@ import static dev.warpjar.backend.fake.isa.Type.U32;
 
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.isa.number.FloatArithmetic;
+import dev.warpjar.backend.fake.isa.number.FloatFormat;
 import java.util.function.LongBinaryOperator;
 
 /** What {@code atom} and {@code red} compute. Reading and writing memory is the caller's part. */
@@ -40,8 +41,13 @@ public final class AtomicArithmetic {
 
   private static LaneFunction onFloats(String operation, Type t, boolean global) {
     FloatArithmetic floats = FloatArithmetic.nearest(t.format(), t == F32 && global);
+    // Global memory passes on an f64 NaN as it is, without making it quiet.
+    FloatFormat f64 = FloatFormat.F64;
     return switch (operation) {
-      case "add" -> (old, b, _) -> floats.add(old, b);
+      case "add" ->
+          t == Type.F64 && global
+              ? (old, b, _) -> f64.isNaN(b) ? b : f64.isNaN(old) ? old : floats.add(old, b)
+              : (old, b, _) -> floats.add(b, old);
       case "min" -> (old, b, _) -> floats.min(old, b);
       case "max" -> (old, b, _) -> floats.max(old, b);
       default -> throw lacks(t, operation);

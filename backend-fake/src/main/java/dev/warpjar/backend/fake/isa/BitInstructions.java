@@ -35,7 +35,7 @@ final class BitInstructions {
         yield map(in, (a, _, _) -> bfind(t, t.extend(a), asShift), t);
       }
       case "fns" -> map(in, (a, base, n) -> fns((int) a, (int) base, (int) n), t, U32, S32);
-      case "bfe" -> map(in, (a, at, n) -> bfe(t, a, field(at), field(n)), t, U32, U32);
+      case "bfe" -> map(in, (a, at, n) -> bfe(t, a, field(t, at), field(t, n)), t, U32, U32);
       case "bfi" -> insert(in, t);
       case "bmsk" -> {
         boolean clamp = LogicInstructions.takeClamp(in);
@@ -91,8 +91,8 @@ final class BitInstructions {
       long[] d = lanes.register(destination);
       for (int rest = mask; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
-        int at = field(position[lane]);
-        long hole = at < 64 ? ones(field(length[lane])) << at : 0;
+        int at = field(t, position[lane]);
+        long hole = at < 64 ? ones(field(t, length[lane])) << at : 0;
         d[lane] = (base[lane] & ~hole) | ((inserted[lane] << at) & hole);
       }
     };
@@ -127,9 +127,9 @@ final class BitInstructions {
     return result;
   }
 
-  /** Returns a field's position or length, of which only a byte counts. */
-  private static int field(long operand) {
-    return (int) operand & 0xff;
+  /** Returns a position or length. Above 255 it wraps, but only in the 32-bit forms. */
+  private static int field(Type t, long operand) {
+    return (int) (t.bits() == 32 ? operand & 0xff : Math.min(U32.extend(operand), 0xff));
   }
 
   private static long ones(int count) {

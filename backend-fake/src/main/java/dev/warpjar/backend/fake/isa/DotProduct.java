@@ -9,6 +9,7 @@ import dev.warpjar.backend.fake.isa.number.Clamp;
 import dev.warpjar.backend.fake.isa.number.FloatArithmetic;
 import dev.warpjar.backend.fake.isa.number.FloatFormat;
 import dev.warpjar.backend.fake.isa.number.TensorCore;
+import java.util.Arrays;
 
 /** One cell of a matrix product: a row of A times a column of B, plus a cell of C. All are bits. */
 @FunctionalInterface
@@ -27,7 +28,23 @@ interface DotProduct {
     if (!isAccumulator(d) || !isAccumulator(c) || a.bits() != b.bits()) {
       throw new UnsupportedInstruction("it does not take this mix of types");
     }
-    return new TensorCore(a.format(), b.format(), c.format(), d.format())::dot;
+    return a.bits() == 8
+        ? EmulatedProducts.ofBytes(a, b, d)
+        : new TensorCore(a.format(), b.format(), c.format(), d.format())::dot;
+  }
+
+  /** Returns this product in two steps, which take turns at runs of k and round in between. */
+  default DotProduct inTwoSteps(int run) {
+    return (a, b, c) -> {
+      long first = apply(runs(a, run, 0), runs(b, run, 0), c);
+      return apply(runs(a, run, 1), runs(b, run, 1), first);
+    };
+  }
+
+  private static long[] runs(long[] factors, int run, int step) {
+    long[] half = new long[factors.length / 2];
+    Arrays.setAll(half, i -> factors[(i / run * 2 + step) * run + i % run]);
+    return half;
   }
 
   private static boolean isAccumulator(Type type) {

@@ -19,6 +19,14 @@ final class FloatConversions {
 
   static Operation decode(Decoding in, Type to) {
     Type from = Type.take(in, type -> type.isFloat() && (to.isPair() || !type.isPair()));
+    if (in.modifiers().isEmpty() && keepsBits(to, from)) {
+      int shift = to.bits() - from.bits();
+      return map(in, (a, _, _) -> from.extend(a) << shift, from);
+    }
+    if (to == TF32 && from == F32 && in.take("rna")) {
+      boolean finite = in.take("satfinite");
+      return map(in, (a, _, _) -> toTf32AwayFromZero(F32.extend(a), finite), from);
+    }
     LongUnaryOperator convert = element(in, to, from);
     if (!to.isPair()) {
       int padding = to.bits() - to.format().bits();
@@ -35,22 +43,37 @@ final class FloatConversions {
     FloatFormat source = from.format();
     FloatFormat target = to.format();
     String whole = to == from ? in.takeAny("rni", "rzi", "rmi", "rpi") : "";
-    Rounding rounding =
-        to == TF32 && in.take("rna") ? Rounding.RNA : FloatModifiers.takeRounding(in);
+    Rounding toWhole = FloatModifiers.rounding(whole);
+    Rounding rounding = FloatModifiers.takeRounding(in);
     boolean ftz = (to == F32 || from == F32) && in.take("ftz");
-    boolean finite = in.take("satfinite");
+    // Against the ISA, the hardware does not flush what it converts to f16.
+    boolean flushesSource = ftz && from == F32 && to != Type.F16;
+    double limit =
+        in.take("satfinite") ? target.decode(target.infinity() - 1) : Double.POSITIVE_INFINITY;
     Clamp clamp = FloatModifiers.takeClamp(in);
-    var reader = FloatArithmetic.nearest(source, ftz && from == F32);
+    var reader = FloatArithmetic.nearest(source, flushesSource);
     var writer = new FloatArithmetic(target, rounding, ftz && to == F32, clamp);
     boolean keepsPayload = (to == F64 || from == F64) && clamp == Clamp.NONE;
-    Rounding toWhole = FloatModifiers.rounding(whole);
     return a -> {
       double value = reader.read(a);
-      if (Double.isNaN(value)) {
-        return keepsPayload ? target.quietNaN(source, a) : writer.write(value);
+      if (keepsPayload && Double.isNaN(value)) {
+        return target.quietNaN(source, flushesSource ? source.nan() : a);
       }
-      long bits = writer.write(whole.isEmpty() ? value : toWhole.toWhole(value));
-      return finite && target.magnitude(bits) == target.infinity() ? bits - 1 : bits;
+      return writer.write(
+          Math.clamp(whole.isEmpty() ? value : toWhole.toWhole(value), -limit, limit));
     };
+  }
+
+  /** Tells whether a conversion without modifiers is a move, which leaves even a NaN alone. */
+  private static boolean keepsBits(Type to, Type from) {
+    return to == F32 ? from == F32 || from == Type.BF16 : to == F64 && from == F64;
+  }
+
+  /** The hardware does this on the bits, so a NaN with a small payload becomes an infinity. */
+  private static long toTf32AwayFromZero(long bits, boolean finite) {
+    FloatFormat f32 = FloatFormat.F32;
+    long unit = 1 << 13;
+    long rounded = (f32.magnitude(bits) < f32.infinity() ? bits + unit / 2 : bits) & -unit;
+    return finite && f32.magnitude(rounded) >= f32.infinity() ? rounded - unit : rounded;
   }
 }

@@ -16,7 +16,6 @@ final class FloatModifiers {
   /** Returns the direction of a modifier that rounds to a float or to a whole number. */
   static Rounding rounding(String modifier) {
     return switch (modifier) {
-      case "rna" -> Rounding.RNA;
       case "rz", "rzi" -> Rounding.RZ;
       case "rm", "rmi" -> Rounding.RM;
       case "rp", "rpi" -> Rounding.RP;

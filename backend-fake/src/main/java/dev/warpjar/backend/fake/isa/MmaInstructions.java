@@ -103,7 +103,7 @@ final class MmaInstructions {
     Fragment a = quadFactor(in.takeOne("row", "col").equals("row"));
     Fragment b = quadFactor(in.takeOne("row", "col").equals("col"));
     return new MatrixProduct(
-            quadAccumulator(d), a, b, quadAccumulator(c), DotProduct.take(in, d, F16, F16, c))
+            quadAccumulator(d), a, b, quadAccumulator(c), EmulatedProducts.ofQuadPairs(d, c))
         .bind(in, a.sources(in, 1), b.sources(in, 2), (_, row, k) -> row / 8 * 8 * 4 + k);
   }
 

@@ -10,8 +10,14 @@ import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.ptx.syntax.Operand;
 import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
 
-/** The scalar video instructions: arithmetic on one byte, half or word of each register. */
+/**
+ * The scalar video instructions: arithmetic on one byte, half or word of each register.
+ *
+ * <p>Current GPUs lack most of them, and the code that the assembler puts in their place departs
+ * from the ISA's pseudocode. This class follows the GPU; each comment below marks a departure.
+ */
 final class VideoInstructions {
   /** The byte, half or word that a selector names. */
   private record Part(Type type, int shift) {
@@ -30,7 +36,10 @@ final class VideoInstructions {
     }
 
     long merge(long value, long register) {
-      return ((value & type.mask()) << shift) | (register & ~(type.mask() << shift));
+      long field = type.mask() << shift;
+      // The upper half takes the value's upper half, not its lower one.
+      long moved = type.bits() == 16 ? value : value << shift;
+      return (moved & field) | (register & ~field);
     }
   }
 
@@ -38,29 +47,50 @@ final class VideoInstructions {
 
   static Operation decode(Decoding in) {
     Operands.requireCount(in, in.operandCount() > 3 ? 4 : 3);
-    boolean compares = in.opcode().equals("vset");
-    Type word = compares ? U32 : takeWord(in);
+    String name = in.opcode();
+    // A comparison has no result type, and uses its first source's.
+    Type word = name.equals("vset") ? Type.peek(in) : takeWord(in);
     Part d = Part.of(in, 0, word);
     Part left = Part.of(in, 1, takeWord(in));
     Part right = Part.of(in, 2, takeWord(in));
-    if (in.opcode().equals("vmad")) {
+    if (name.equals("vmad")) {
       return multiplyAdd(in, left, right);
     }
-    LongBinaryOperator primary = primary(in, in.opcode());
-    boolean saturates = in.take("sat");
-    LongBinaryOperator secondary =
-        switch (in.takeAny("add", "min", "max")) {
-          case "add" -> Long::sum;
-          case "min" -> (value, c) -> Math.min(value, word.extend(c));
-          case "max" -> (value, c) -> Math.max(value, word.extend(c));
-          default -> d::merge;
-        };
+    LongBinaryOperator primary = primary(in, name);
+    LongUnaryOperator limit = in.take("sat") ? saturation(name, d.type(), word) : value -> value;
+    LongBinaryOperator secondary = secondary(in, d, word);
     LaneFunction function =
         (a, b, c) -> {
           long value = primary.applyAsLong(left.read(a), right.read(b));
-          return secondary.applyAsLong(saturates ? d.type().saturate(value) : value, c);
+          return secondary.applyAsLong(limit.applyAsLong(value), c);
         };
     return in.operandCount() == 3 ? map(in, function, B32, B32) : map(in, function, B32, B32, B32);
+  }
+
+  private static LongUnaryOperator saturation(String name, Type part, Type word) {
+    if (name.startsWith("vsh")) {
+      // A shift keeps 34 bits, and saturates to a word, signed from then on, even to write a part.
+      return value -> S32.extend(word.saturate(value << 30 >> 30));
+    }
+    if (part != word) {
+      // A negative value also becomes the part's largest.
+      return value -> value < 0 ? part.max() : Math.min(value, part.max());
+    }
+    // An unsigned word has no upper limit.
+    return word.isSigned() ? word::saturate : value -> Math.max(value, 0);
+  }
+
+  private static LongBinaryOperator secondary(Decoding in, Part d, Type word) {
+    String name = in.takeAny("add", "min", "max");
+    if (name.isEmpty() || name.equals("add")) {
+      return name.isEmpty() ? d::merge : Long::sum;
+    }
+    // The comparison has 64 bits, and a sum or difference enters it as a signed word.
+    Type wide = word.withBits(64);
+    Type entering = in.opcode().equals("vadd") || in.opcode().equals("vsub") ? S32 : wide;
+    LaneFunction pick =
+        name.equals("min") ? IntegerInstructions.min(wide) : IntegerInstructions.max(wide);
+    return (value, c) -> pick.apply(entering.extend(value), word.extend(c), 0);
   }
 
   /** Returns the operation on two extended values, which the SIMD forms share. */
@@ -97,10 +127,11 @@ final class VideoInstructions {
     boolean saturates = in.take("sat");
     LaneFunction function =
         (a, b, c) -> {
-          long product = left.read(a) * right.read(b);
-          long addend = result.extend(c);
+          // Whole words count as signed, whatever their types.
+          long product = S32.extend(left.read(a)) * S32.extend(right.read(b));
+          long addend = S32.extend(c);
           long sum = (negatesProduct ? -product : product) + (negatesAddend ? -addend : addend);
-          long scaled = (sum + one) >> scale;
+          long scaled = signed ? (sum + one) >> scale : (sum + one) >>> scale;
           return saturates ? result.saturate(scaled) : scaled;
         };
     return map(in, function, B32, B32, B32);

@@ -64,7 +64,8 @@ final class WmmaInstructions {
     Fragment a = left(implicitF16 ? F16 : takeFactor(in), shape);
     Fragment b = right(implicitF16 ? F16 : takeFactor(in), shape);
     Type c = takeAccumulator(in);
-    DotProduct dot = DotProduct.take(in, d, a.type(), b.type(), c);
+    DotProduct whole = DotProduct.take(in, d, a.type(), b.type(), c);
+    DotProduct dot = a.type() == Type.TF32 ? whole.inTwoSteps(4) : whole;
     return new MatrixProduct(accumulator(d, shape), a, b, accumulator(c, shape), dot)
         .bind(in, factor(in, 1, a), factor(in, 2, b), MatrixProduct.Pairing.DENSE);
   }
@@ -84,17 +85,17 @@ final class WmmaInstructions {
   }
 
   private static Fragment right(Type type, MatrixShape shape) {
-    return Fragment.factor(type, shape.n(), shape.k(), isSwapped(type, shape) ? 16 : 8);
+    return Fragment.factor(type, shape.n(), shape.k(), isSwapped(shape) ? 16 : 8);
   }
 
   private static Fragment accumulator(Type type, MatrixShape shape) {
-    return isSwapped(type, shape)
+    return isSwapped(shape)
         ? Fragment.accumulator(type, shape.n(), shape.m()).transposed()
         : Fragment.accumulator(type, shape.m(), shape.n());
   }
 
   /** The hardware computes the wide shape as the transpose of the tall one. */
-  private static boolean isSwapped(Type type, MatrixShape shape) {
-    return shape.n() == 32 && type.isFloat();
+  private static boolean isSwapped(MatrixShape shape) {
+    return shape.n() == 32;
   }
 }

@@ -4,8 +4,6 @@ package dev.warpjar.backend.fake.isa.number;
 public enum Rounding {
   /** To nearest, ties to even. */
   RN,
-  /** To nearest, ties away from zero. */
-  RNA,
   /** Toward zero. */
   RZ,
   /** Toward negative infinity. */
@@ -17,10 +15,6 @@ public enum Rounding {
   public double toWhole(double value) {
     return switch (this) {
       case RN -> Math.rint(value);
-      case RNA -> {
-        double whole = RZ.toWhole(value);
-        yield Math.abs(value - whole) >= 0.5 ? whole + Math.signum(value) : whole;
-      }
       case RZ -> value < 0 ? Math.ceil(value) : Math.floor(value);
       case RM -> Math.floor(value);
       case RP -> Math.ceil(value);

@@ -5,7 +5,7 @@ package dev.warpjar.backend.fake.isa.number;
  *
  * <p>Products are exact, and are not normalised. They and the addend are aligned to the largest
  * exponent among them and cut off 25 bits below it. Their exact sum is truncated to f32, or rounded
- * to the nearest f16.
+ * to the nearest f16. A zero is always positive.
  */
 public record TensorCore(
     FloatFormat left, FloatFormat right, FloatFormat addend, FloatFormat result) {
@@ -31,8 +31,10 @@ public record TensorCore(
     for (int k = 0; k < a.length; k++) {
       units += (long) (factor(left, a[k]) * factor(right, b[k]) * scale);
     }
-    return result.encode(
-        (double) units / scale, result == FloatFormat.F32 ? Rounding.RZ : Rounding.RN);
+    double sum = (double) units / scale;
+    boolean truncates = result == FloatFormat.F32 && Math.abs(sum) < 0x1p128;
+    long bits = result.encode(sum, truncates ? Rounding.RZ : Rounding.RN);
+    return result.magnitude(bits) == 0 ? 0 : bits;
   }
 
   private static double factor(FloatFormat format, long bits) {
