@@ -7,7 +7,9 @@ import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.Warp;
 import java.util.Locale;
 
-/** {@code shfl.sync}. A lane that reads one outside its group gets zero: the ISA leaves that open. */
+/**
+ * {@code shfl.sync}. A lane that reads one outside its group gets zero: the ISA leaves that open.
+ */
 record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOperand)
     implements Collective.Completion {
   private static final int LANE = Warp.COUNT - 1;

@@ -39,7 +39,7 @@ final class ConvertInstructions {
   }
 
   private static LaneFunction toFloat(Decoding in, Type to, Type from) {
-    Rounding rounding = FloatModifiers.rounding(in.takeOne("rn", "rz", "rm", "rp"));
+    Rounding rounding = FloatModifiers.takeRounding(in, true);
     var floats =
         new FloatArithmetic(to.format(), rounding, in.take("ftz"), FloatModifiers.takeClamp(in));
     if (from != U64 && floats.equals(FloatArithmetic.nearest(F32.format(), false))) {

@@ -22,10 +22,11 @@ interface DotProduct {
       return a == Type.B1 ? ofBits(in) : ofIntegers(in.take("satfinite"));
     }
     if (d == F64 && a == F64 && b == F64 && c == F64) {
-      var rounding = FloatModifiers.takeRounding(in);
+      var rounding = FloatModifiers.takeRounding(in, false);
       return fused(new FloatArithmetic(FloatFormat.F64, rounding, false, Clamp.NONE));
     }
-    if (!isAccumulator(d) || !isAccumulator(c) || a.bits() != b.bits()) {
+    boolean floats = a.isFloat() && b.isFloat() && a.bits() == b.bits() && a != F64;
+    if (!floats || !isAccumulator(d) || !isAccumulator(c) || (a.bits() == 8 && c != d)) {
       throw new UnsupportedInstruction("it does not take this mix of types");
     }
     return a.bits() == 8

@@ -44,7 +44,7 @@ final class FloatConversions {
     FloatFormat target = to.format();
     String whole = to == from ? in.takeAny("rni", "rzi", "rmi", "rpi") : "";
     Rounding toWhole = FloatModifiers.rounding(whole);
-    Rounding rounding = FloatModifiers.takeRounding(in);
+    Rounding rounding = FloatModifiers.takeRounding(in, target.bits() < source.bits());
     boolean ftz = (to == F32 || from == F32) && in.take("ftz");
     // Against the ISA, the hardware does not flush what it converts to f16.
     boolean flushesSource = ftz && from == F32 && to != Type.F16;

@@ -10,12 +10,15 @@ import dev.warpjar.backend.fake.isa.number.Clamp;
 import dev.warpjar.backend.fake.isa.number.DoubleArithmetic;
 import dev.warpjar.backend.fake.isa.number.FloatArithmetic;
 import dev.warpjar.backend.fake.isa.number.FloatFormat;
+import java.util.Set;
 import java.util.function.LongPredicate;
 
 /** The correctly rounded arithmetic of f16, bf16, their pairs, f32 and f64. */
 final class FloatInstructions {
   /** The f16 or bf16 NaN with which a tensor copy fills what is out of bounds. */
   private static final long OUT_OF_BOUNDS = 0x7ff7;
+
+  private static final Set<String> ROUNDING_IS_OPTIONAL = Set.of("add", "sub", "mul");
 
   private FloatInstructions() {}
 
@@ -40,7 +43,7 @@ final class FloatInstructions {
   }
 
   private static LaneFunction rounded(Decoding in, Type t) {
-    var rounding = FloatModifiers.takeRounding(in);
+    var rounding = FloatModifiers.takeRounding(in, !ROUNDING_IS_OPTIONAL.contains(in.opcode()));
     Clamp clamp = t == F64 ? Clamp.NONE : FloatModifiers.takeClamp(in);
     var floats = new FloatArithmetic(t.format(), rounding, takeFtz(in, t), clamp);
     if (floats.equals(FloatArithmetic.nearest(FloatFormat.F32, false))) {

@@ -8,9 +8,10 @@ import dev.warpjar.backend.fake.isa.number.Rounding;
 final class FloatModifiers {
   private FloatModifiers() {}
 
-  /** Takes the rounding direction, which is to nearest if there is none. */
-  static Rounding takeRounding(Decoding in) {
-    return rounding(in.takeAny("rn", "rz", "rm", "rp"));
+  /** Takes the rounding direction. Where it may be left out, it is to nearest. */
+  static Rounding takeRounding(Decoding in, boolean required) {
+    String[] names = {"rn", "rz", "rm", "rp"};
+    return rounding(required ? in.takeOne(names) : in.takeAny(names));
   }
 
   /** Returns the direction of a modifier that rounds to a float or to a whole number. */
