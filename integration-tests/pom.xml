@@ -91,6 +91,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <skip>${skipTests}</skip>
           <systemPropertyVariables>
             <consumer.warpjar.version>${project.version}</consumer.warpjar.version>
             <consumer.maven.home>${maven.home}</consumer.maven.home>
