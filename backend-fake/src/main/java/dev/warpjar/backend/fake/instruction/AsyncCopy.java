@@ -5,6 +5,7 @@ import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Access;
 import dev.warpjar.backend.fake.machine.Ordering;
+import dev.warpjar.backend.fake.machine.PendingCopies;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
@@ -85,7 +86,19 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
           return 0;
         });
     warp.memory.claim(to, bytes, lanes);
-    warp.copies.add(lanes, due -> land(warp, due, destinations, data));
+    warp.copies.add(
+        lanes,
+        new PendingCopies.Landing() {
+          @Override
+          public void land(int due) {
+            write(warp, due, destinations, data);
+          }
+
+          @Override
+          public void claim(int pending) {
+            warp.memory.claim(warp.memory.at(Space.SHARED, destinations), bytes, pending);
+          }
+        });
   }
 
   private int sourceBytes(Warp warp, int lane) {
@@ -102,7 +115,7 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
     return value;
   }
 
-  private void land(Warp warp, int lanes, long[] destinations, byte[] data) {
+  private void write(Warp warp, int lanes, long[] destinations, byte[] data) {
     warp.memory.access(
         warp.memory.at(Space.SHARED, destinations),
         Access.Mode.WRITE,

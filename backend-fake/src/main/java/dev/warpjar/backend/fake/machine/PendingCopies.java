@@ -16,9 +16,13 @@ public final class PendingCopies {
   private final Deque<Copy> copies = new ArrayDeque<>();
   private final int[] committedGroups = new int[Warp.COUNT];
 
-  /** Writes one instruction's bytes for some of its lanes. */
+  /** One instruction's bytes, for some of its lanes. */
   public interface Landing {
+    /** Writes them. */
     void land(int lanes);
+
+    /** Marks them as still on their way. */
+    void claim(int lanes);
   }
 
   private static final class Copy {
@@ -73,5 +77,7 @@ public final class PendingCopies {
         pending.remove();
       }
     }
+    // A copy that has landed may share its bytes with one that has not.
+    copies.forEach(copy -> copy.landing.claim(copy.lanes));
   }
 }
