@@ -7,6 +7,7 @@ module dev.warpjar {
 
   exports dev.warpjar;
   exports dev.warpjar.area;
+  exports dev.warpjar.megakernel;
   exports dev.warpjar.model;
   exports dev.warpjar.runtime to
       dev.warpjar.blas;

@@ -14,6 +14,8 @@ module dev.warpjar.examples {
 
   opens dev.warpjar.examples to
       info.picocli;
+  opens dev.warpjar.examples.bfs to
+      info.picocli;
   opens dev.warpjar.examples.edges to
       info.picocli;
   opens dev.warpjar.examples.knn to

@@ -3,6 +3,7 @@ package dev.warpjar.benchmarks;
 import dev.warpjar.benchmarks.fake.FakeBenchmark;
 import dev.warpjar.benchmarks.knn.KnnBenchmark;
 import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
+import dev.warpjar.benchmarks.megakernel.MegakernelBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
 import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
@@ -25,6 +26,7 @@ public final class Main implements Callable<Integer> {
           // One a line.
           RuntimeBenchmark.LAUNCH,
           RuntimeBenchmark.WHOLE,
+          new MegakernelBenchmark(),
           new MatmulBenchmark(),
           new KnnBenchmark(),
           new FakeBenchmark());

@@ -1,5 +1,6 @@
 package dev.warpjar.examples;
 
+import dev.warpjar.examples.bfs.Bfs;
 import dev.warpjar.examples.edges.Edges;
 import dev.warpjar.examples.knn.Knn;
 import dev.warpjar.examples.saxpy.Saxpy;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     name = "examples/run",
     description = "Programs built on Warpjar. WARPJAR_BACKEND chooses where they run.",
     subcommands = {
+      Bfs.class,
       Edges.class,
       Knn.class,
       Saxpy.class,

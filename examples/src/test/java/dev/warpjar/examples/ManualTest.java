@@ -90,7 +90,8 @@ class ManualTest {
   @Test
   void graphs() {
     Launch all = Launch.over(n);
-    try (DeviceGraph graph = gpu.defaultStream().recordGraph(() -> vectors.saxpy(all, n, 1f, x, y))) {
+    try (DeviceGraph graph =
+        gpu.defaultStream().recordGraph(() -> vectors.saxpy(all, n, 1f, x, y))) {
       graph.launch();
       graph.update(() -> vectors.saxpy(all, n, 10f, x, y)); // the same calls, with new arguments
       graph.launch();

@@ -1,6 +1,7 @@
 package dev.warpjar.compiler.codegen;
 
 import dev.warpjar.compiler.signature.AreaInterface;
+import dev.warpjar.compiler.signature.MegakernelInterface;
 import dev.warpjar.compiler.signature.Member;
 import dev.warpjar.ptx.manifest.AreaManifest;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ public final class AreaClass {
   private final ClassName name;
   private final String area;
   private final AreaInterface signatures;
+  private final List<AreaInterface.Kernel> kernels;
+  private final List<MegakernelInterface> megakernels;
   private final String areaType;
   private final JavaTypes types;
   private final JavaText out = new JavaText(0);
@@ -20,9 +23,12 @@ public final class AreaClass {
     this.name = name;
     this.area = area;
     this.signatures = signatures;
+    this.kernels = MegakernelInterface.ordinary(signatures.kernels());
+    this.megakernels = MegakernelInterface.among(signatures.kernels());
     this.areaType = Names.ofTypes(List.of(name.simple())).claim("Area");
     List<Member> members = new ArrayList<>();
-    signatures.kernels().forEach(kernel -> members.addAll(kernel.parameters()));
+    kernels.forEach(kernel -> members.addAll(kernel.parameters()));
+    megakernels.forEach(megakernel -> members.add(megakernel.state()));
     signatures.variables().stream()
         .filter(VariableMethods::isValue)
         .forEach(variable -> members.add(variable.declaration()));
@@ -45,7 +51,8 @@ public final class AreaClass {
     List<String> reserved = new ArrayList<>(Names.OF_OBJECT);
     reserved.addAll(List.of("close", "module"));
     Names methods = Names.ofMembers(reserved);
-    new KernelMethods(types, out, methods).write(signatures.kernels());
+    new KernelMethods(types, out, methods).write(kernels);
+    new MegakernelMethods(types, out, methods).write(megakernels);
     new VariableMethods(types, out, methods).write(signatures.variables());
     new NestedTypes(types, out).write();
     areaType();
@@ -64,7 +71,7 @@ public final class AreaClass {
     out.line("private final BindingV1.Kernels kernels;");
     out.blank().line("private %s(%s module) {", name.simple(), module);
     out.line("this.module = module;");
-    out.line("this.kernels = new BindingV1.Kernels(module, %s);", signatures.kernels().size());
+    out.line("this.kernels = new BindingV1.Kernels(module, %s);", kernels.size());
     out.line("}").blank();
     out.javadoc(
         "Loads the best variant for a device, which keeps it until either is closed.",

@@ -12,7 +12,7 @@ import java.util.TreeMap;
  * The headers that every source may include. They are resources, in {@code include} beside this.
  */
 public final class SuppliedHeaders {
-  private static final List<String> NAMES = List.of("warpjar/grid.cuh");
+  private static final List<String> NAMES = List.of("warpjar/grid.cuh", "warpjar/megakernel.cuh");
 
   private SuppliedHeaders() {}
 
