@@ -2,6 +2,7 @@ package dev.warpjar.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
@@ -20,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
@@ -30,9 +33,13 @@ import org.junit.platform.testkit.engine.Events;
  */
 class KernelTestTest {
   private static Events run(String sample) {
+    return run(Samples.class, sample);
+  }
+
+  private static Events run(Class<?> samples, String sample) {
     Samples.SEEN.clear();
     return EngineTestKit.engine("junit-jupiter")
-        .selectors(selectMethod(Samples.class, sample, Device.class))
+        .selectors(selectMethod(samples, sample, Device.class))
         .execute()
         .allEvents();
   }
@@ -74,6 +81,17 @@ class KernelTestTest {
         .singleElement()
         .asString()
         .contains("never closed: array of 3 ints", "Samples.leaks");
+  }
+
+  @Test
+  void aFindingOfTheFakeFails() {
+    assertThat(failures(run("races"))).singleElement().asString().containsIgnoringCase("race");
+  }
+
+  @Test
+  void setUpAndTearDownShareTheTestsDevice() {
+    assertThat(failures(run(WithFixture.class, "usesIt"))).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(7);
   }
 
   @Test
@@ -201,6 +219,26 @@ class KernelTestTest {
     @KernelTest(backends = "fkae")
     void misspelt(Device gpu) {
       fail("ran on " + gpu);
+    }
+  }
+
+  static class WithFixture {
+    private DeviceArray.OfInt fixture;
+
+    @BeforeEach
+    void upload(Device gpu) {
+      fixture = gpu.upload(new int[] {7});
+    }
+
+    @KernelTest
+    void usesIt(Device gpu) {
+      assertSame(gpu, fixture.device());
+      Samples.SEEN.add(fixture.toArray()[0]);
+    }
+
+    @AfterEach
+    void close() {
+      fixture.close();
     }
   }
 }

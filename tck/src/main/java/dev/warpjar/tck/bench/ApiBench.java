@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * api's.
  */
 public final class ApiBench implements AutoCloseable {
+  /** The device that the {@link DriverBench} is on, whatever the system properties choose. */
+  public static final DeviceOptions FIRST_DEVICE = DeviceOptions.DEFAULT.withOrdinal(0);
+
   private static final int POLLS_OF_A_WAIT = 20;
 
   public final DriverBench raw;
@@ -45,7 +48,7 @@ public final class ApiBench implements AutoCloseable {
   /** Returns the rule's device, which is opened on first use. */
   public synchronized Device device() {
     if (device == null) {
-      device = open(DeviceOptions.DEFAULT);
+      device = open(FIRST_DEVICE);
     }
     return device;
   }

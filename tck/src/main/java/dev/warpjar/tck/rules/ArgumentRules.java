@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.warpjar.DeviceArray;
-import dev.warpjar.DeviceOptions;
 import dev.warpjar.Kernel;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
@@ -105,7 +104,7 @@ public final class ArgumentRules {
     assertRejected(wrong, () -> append.launch(ONE_THREAD, 1L, values, 2), "Argument 1");
     assertRejected(wrong, () -> append.launch(ONE_THREAD, 1, new int[1], 2), "Argument 2");
     assertRejected(wrong, () -> append.launch(ONE_THREAD, 1, values, 2f), "Argument 3");
-    DeviceArray foreign = bench.open(DeviceOptions.DEFAULT).allocateInts(1);
+    DeviceArray foreign = bench.open(ApiBench.FIRST_DEVICE).allocateInts(1);
     assertRejected(wrong, () -> append.launch(ONE_THREAD, 1, foreign, 2), "another Device");
     assertEquals(0, bench.spy.calls("launch"));
     append.launch(ONE_THREAD, 1, values, 2);

@@ -90,7 +90,7 @@ public final class CopyRules {
 
   /** Runs a check on the last device, and again with a feature hidden. */
   private static void withAndWithout(ApiBench bench, Class<?> feature, Consumer<Device> check) {
-    DeviceOptions last = DeviceOptions.DEFAULT.withOrdinal(bench.raw.driver.deviceCount() - 1);
+    DeviceOptions last = ApiBench.FIRST_DEVICE.withOrdinal(bench.raw.driver.deviceCount() - 1);
     check.accept(bench.open(last));
     bench.spy.hide(feature);
     check.accept(bench.open(last));

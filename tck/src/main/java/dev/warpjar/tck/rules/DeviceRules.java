@@ -26,7 +26,6 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.warpjar.Device;
-import dev.warpjar.DeviceOptions;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.NoDeviceException;
@@ -143,7 +142,7 @@ public final class DeviceRules {
     int count = bench.raw.driver.deviceCount();
     assertRejected(
         NoDeviceException.class,
-        () -> bench.open(DeviceOptions.DEFAULT.withOrdinal(count)),
+        () -> bench.open(ApiBench.FIRST_DEVICE.withOrdinal(count)),
         "sees " + count);
     assertEquals(0, bench.spy.calls("retainContext"));
   }
@@ -154,11 +153,11 @@ public final class DeviceRules {
     assertEquals(bench.raw.driver.deviceCount(), all.size());
     assertEquals(0, bench.spy.calls("retainContext"));
     DeviceCaps last = all.getLast();
-    assertEquals(last, bench.open(DeviceOptions.DEFAULT.withOrdinal(all.size() - 1)).caps());
-    assertEquals(last, bench.open(DeviceOptions.DEFAULT.withUuid(last.uuid())).caps());
+    assertEquals(last, bench.open(ApiBench.FIRST_DEVICE.withOrdinal(all.size() - 1)).caps());
+    assertEquals(last, bench.open(ApiBench.FIRST_DEVICE.withUuid(last.uuid())).caps());
     assertRejected(
         NoDeviceException.class,
-        () -> bench.open(DeviceOptions.DEFAULT.withUuid(new UUID(0, 0))),
+        () -> bench.open(ApiBench.FIRST_DEVICE.withUuid(new UUID(0, 0))),
         last.uuid().toString());
   }
 }

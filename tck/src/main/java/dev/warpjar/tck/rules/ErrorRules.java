@@ -18,7 +18,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
-import dev.warpjar.DeviceOptions;
 import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
 import dev.warpjar.model.DeviceFaultException;
@@ -121,7 +120,7 @@ public final class ErrorRules {
       title = "A fault is one fatal error on every Device of the GPU",
       poisons = true)
   public static void fatalType(ApiBench bench) {
-    Device other = bench.open(DeviceOptions.DEFAULT);
+    Device other = bench.open(ApiBench.FIRST_DEVICE);
     DeviceArray.OfInt bystander = other.upload(new int[1]);
     bench.device().load(Faults.AREA).kernel("store").launch(ONE_THREAD, NOBODYS_ADDRESS);
     DeviceFaultException first =
@@ -133,7 +132,7 @@ public final class ErrorRules {
             bystander::toArray,
             other::newStream,
             () -> bench.ints(1),
-            () -> bench.open(DeviceOptions.DEFAULT))) {
+            () -> bench.open(ApiBench.FIRST_DEVICE))) {
       assertSame(first.getCause(), assertThrows(DeviceFaultException.class, later).getCause());
     }
     bystander.close();
@@ -149,7 +148,7 @@ public final class ErrorRules {
   public static void listeners(ApiBench bench) {
     List<DeviceFaultException> heard = new CopyOnWriteArrayList<>();
     bench.device().onFault(heard::add);
-    bench.open(DeviceOptions.DEFAULT).onFault(heard::add);
+    bench.open(ApiBench.FIRST_DEVICE).onFault(heard::add);
     Kernel store = bench.device().load(Faults.AREA).kernel("store");
     Gate gate = bench.hold(bench.device().defaultStream());
     store.launch(ONE_THREAD, NOBODYS_ADDRESS);

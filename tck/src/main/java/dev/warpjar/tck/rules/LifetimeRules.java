@@ -12,7 +12,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceEvent;
-import dev.warpjar.DeviceOptions;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.Kernel;
 import dev.warpjar.KernelModule;
@@ -185,7 +184,7 @@ public final class LifetimeRules {
 
   @Rule(id = "11.7", title = "What is open is listed, with the place that made it")
   public static void leakReport(ApiBench bench) {
-    Device device = bench.open(DeviceOptions.DEFAULT.withOriginTracking(true));
+    Device device = bench.open(ApiBench.FIRST_DEVICE.withOriginTracking(true));
     device.allocateInts(5).close();
     List<OpenResource> open;
     try (var _ = device.allocateFloats(100)) {
@@ -199,7 +198,7 @@ public final class LifetimeRules {
   public static void twoDevices(ApiBench bench) {
     DeviceArray.OfInt value = bench.ints(4);
     Kernel _ = bench.probe("append");
-    try (Device other = bench.open(DeviceOptions.DEFAULT)) {
+    try (Device other = bench.open(ApiBench.FIRST_DEVICE)) {
       other.load(Probes.AREA).kernel("append").launch(ONE_THREAD, 1, other.upload(new int[1]), 1);
     }
     bench.append(bench.device().defaultStream(), value, 2);

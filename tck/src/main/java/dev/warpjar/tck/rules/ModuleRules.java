@@ -15,7 +15,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
-import dev.warpjar.DeviceOptions;
 import dev.warpjar.KernelModule;
 import dev.warpjar.Launch;
 import dev.warpjar.area.AreaPtx;
@@ -147,7 +146,7 @@ public final class ModuleRules {
                     exact, Kernels.answering(2),
                     later, Kernels.answering(3))));
     assertEquals(2, answerOf(bench.device(), area));
-    assertEquals(1, answerOf(bench.open(DeviceOptions.DEFAULT.withTierLimit(own)), area));
+    assertEquals(1, answerOf(bench.open(ApiBench.FIRST_DEVICE.withTierLimit(own)), area));
     KernelArea tooNew = new Fixture(AreaPtx.fixture(Map.of(later, Kernels.answering(3))));
     assertRejected(WarpjarException.class, () -> bench.device().load(tooNew), "sm_990");
   }
