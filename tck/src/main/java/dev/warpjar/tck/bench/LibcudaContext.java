@@ -16,7 +16,8 @@ import java.util.Optional;
 @SuppressWarnings("restricted")
 final class LibcudaContext implements ThreadContext {
   private final MethodHandle call =
-      Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
+      Linker.nativeLinker()
+          .downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
   private final SymbolLookup library;
 
   private LibcudaContext(SymbolLookup library) {
@@ -46,6 +47,16 @@ final class LibcudaContext implements ThreadContext {
     return context;
   }
 
+  @Override
+  public void inForeignContext(Runnable task) {
+    long context = fetch("cuCtxCreate_v2");
+    try {
+      task.run();
+    } finally {
+      invoke("cuCtxDestroy_v2", context);
+    }
+  }
+
   private long fetch(String function) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment context = arena.allocate(JAVA_LONG);
@@ -59,11 +70,11 @@ final class LibcudaContext implements ThreadContext {
     invoke("cuCtxSetCurrent", context);
   }
 
-  /** The second argument is device 0, which a function without one ignores. */
+  /** Zeros follow the argument: no flags, and device 0. A function without those ignores them. */
   private void invoke(String function, long argument) {
     int code;
     try {
-      code = (int) call.invokeExact(library.findOrThrow(function), argument, 0L);
+      code = (int) call.invokeExact(library.findOrThrow(function), argument, 0L, 0L);
     } catch (Throwable e) {
       throw new IllegalStateException("Cannot call " + function, e);
     }

@@ -49,8 +49,7 @@ public final class Spy implements Interceptor {
   /** The calls whose second argument is a stream. */
   private static final Pattern ON_STREAM =
       Pattern.compile(
-          "launch.*|copy.*|fill|.*Capture|.*(From|To)Pool|(record|waitFor)Event|isStreamDone"
-              + "|settleFrees");
+          "launch.*|copy.*|fill|.*Capture|.*(From|To)Pool|(record|waitFor)Event|settleFrees|isStreamDone");
 
   private final Map<String, AtomicInteger> counts = new ConcurrentHashMap<>();
   private final Map<String, Interceptor> replacements = new ConcurrentHashMap<>();

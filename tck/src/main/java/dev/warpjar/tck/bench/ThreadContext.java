@@ -10,4 +10,7 @@ public interface ThreadContext {
 
   /** Returns the first device's primary context. */
   long primary();
+
+  /** Runs a task while a context of its own, on the first device, is current. */
+  void inForeignContext(Runnable task);
 }

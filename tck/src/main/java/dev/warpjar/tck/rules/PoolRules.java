@@ -58,6 +58,10 @@ public final class PoolRules {
       pools.freeToPool(bench.context, stream, address);
     }
 
+    boolean settle(long stream) {
+      return pools.settleFrees(bench.context, stream);
+    }
+
     void trim() {
       pools.trimPool(bench.context, handle, 0);
     }
@@ -86,7 +90,7 @@ public final class PoolRules {
     }
   }
 
-  @Rule(id = "13.2", title = "A free waits its turn, and no other stream waits for it")
+  @Rule(id = "13.2", title = "A free waits its turn, and nothing else waits for it")
   public static void orderedFree(DriverBench bench) {
     Pool pool = Pool.forRule(bench);
     long result = bench.ints(0);
@@ -98,7 +102,9 @@ public final class PoolRules {
     pool.free(held, early);
     long other = pool.allocate(bench.stream, MIB, 9);
     assertEquals(9, bench.readInt(other));
-    assertFalse(bench.isDone(held), "the other stream waited for the free");
+    boolean _ = pool.settle(held);
+    pool.trim();
+    assertFalse(bench.isDone(held), "something waited for the free");
     gate.open();
     bench.await(held);
     assertEquals(42, bench.readInt(result));
@@ -116,7 +122,7 @@ public final class PoolRules {
     assertEquals(42, bench.readInt(bench.ints(42)));
   }
 
-  @Rule(id = "13.4", title = "Trimming gives back what a poll has shown to be free")
+  @Rule(id = "13.4", title = "Trimming gives back the frees that were settled")
   public static void trimming(DriverBench bench) {
     Pool pool = Pool.forRule(bench);
     assertEquals(0, pool.reserved());
@@ -124,7 +130,7 @@ public final class PoolRules {
     assertWithin(8 * MIB, 1024 * MIB, pool.reserved(), "what is reserved for 8 MiB");
     pool.free(bench.stream, address);
     bench.await(bench.stream);
-    assertTrue(pool.pools.settleFrees(bench.context, bench.stream), "an idle stream settles");
+    assertTrue(pool.settle(bench.stream), "an idle stream's frees are settled");
     pool.trim();
     assertEquals(0, pool.reserved(), "what is reserved after trimming");
   }

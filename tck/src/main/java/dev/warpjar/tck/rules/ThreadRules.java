@@ -70,17 +70,23 @@ public final class ThreadRules {
             .threadContext()
             .get()
             .orElseGet(() -> abort("the backend is not on NVIDIA's driver"));
-    for (long context : new long[] {0, bench.context}) {
-      onThread(
-          Thread.ofPlatform(),
-          () -> {
-            current.set(context);
-            useEverything(bench);
-            assertEquals(context, current.get(), "the context after calls that succeeded");
-            assertThrows(DriverException.class, () -> bench.allocate(MemoryRules.TOO_MUCH));
-            assertEquals(context, current.get(), "the context after a call that failed");
-          });
-    }
+    Runnable calls =
+        () -> {
+          long context = current.get();
+          useEverything(bench);
+          assertEquals(context, current.get(), "the context after calls that succeeded");
+          assertThrows(DriverException.class, () -> bench.allocate(MemoryRules.TOO_MUCH));
+          assertEquals(context, current.get(), "the context after a call that failed");
+        };
+    onThread(
+        Thread.ofPlatform(),
+        () -> {
+          calls.run();
+          current.set(bench.context);
+          calls.run();
+          current.set(0);
+          current.inForeignContext(calls);
+        });
   }
 
   @Rule(id = "10.5", title = "An interrupt neither fails a call nor is lost in one")

@@ -112,6 +112,12 @@ final class BrokenBackend implements Backend {
       public long primary() {
         return -1;
       }
+
+      @Override
+      public void inForeignContext(Runnable task) {
+        set(-2);
+        task.run();
+      }
     };
   }
 
