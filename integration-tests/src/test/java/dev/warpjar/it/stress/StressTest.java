@@ -57,7 +57,7 @@ class StressTest {
     System.out.printf("middle third: %s%nlast third:   %s%n", middle, last);
     assertEquals(
         EnumSet.allOf(Service.Ending.class), endings.keySet(), "the endings that occurred");
-    assertTrue(last.heap() < middle.heap() + MB, "the heap grew");
+    assertTrue(last.heap() < middle.heap() + MB / 2, "the heap grew");
     assertTrue(last.malloc() < middle.malloc() + 64 * MB, "native memory grew"); // Room for the JIT
     assertTrue(last.device() < middle.device() + 4 * MB, "device memory grew");
   }

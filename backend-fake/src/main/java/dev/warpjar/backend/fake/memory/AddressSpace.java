@@ -1,5 +1,8 @@
 package dev.warpjar.backend.fake.memory;
 
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each allocation has cells of 256 MiB to itself, with at least 64 MiB unused on either side. So
  * an address that has strayed still tells which array it was meant for. Cells are handed out in a
- * circle, so a freed array's addresses stay invalid for the next 500,000 allocations.
+ * circle, so a freed array's addresses stay invalid for the next 500,000 allocations. Only the
+ * latest to be freed are remembered by name, or a long run's heap would grow.
  */
 public final class AddressSpace {
   private static final int CELL_BITS = 28;
@@ -15,8 +19,12 @@ public final class AddressSpace {
   private static final int FIRST_CELL = 1 << 12;
   private static final int CELLS = (int) (0x7F00_0000_0000L >> CELL_BITS);
   private static final int ROW_CELLS = 1 << 10;
+  private static final int FREED_REMEMBERED = 4096;
+  private static final @Nullable Allocation[] EMPTY_ROW = new Allocation[ROW_CELLS];
 
   public final HeapBudget budget = new HeapBudget(Runtime.getRuntime().maxMemory() / 3 * 2);
+
+  final Queue<Allocation> freed = new LinkedBlockingQueue<>();
 
   private final @Nullable Allocation[] @Nullable [] rows = new Allocation[CELLS / ROW_CELLS][];
   private int nextCell = FIRST_CELL;
@@ -24,6 +32,9 @@ public final class AddressSpace {
   /** Returns a new allocation of at most 1 TiB, or null if no addresses are left. */
   public synchronized @Nullable Allocation allocate(
       long size, Allocation.Origin origin, String name) {
+    while (freed.size() > FREED_REMEMBERED) {
+      forget(freed.remove());
+    }
     int needed = (int) ((size + 2 * GUARD_BYTES) >> CELL_BITS) + 1;
     int run = 0;
     for (int tried = 0; run < needed; tried++, nextCell++) {
@@ -38,7 +49,7 @@ public final class AddressSpace {
       run = occupant == null || occupant.isFreed() ? run + 1 : 0;
     }
     long address = ((long) (nextCell - needed) << CELL_BITS) + GUARD_BYTES;
-    Allocation allocation = new Allocation(address, size, origin, name, budget);
+    Allocation allocation = new Allocation(address, size, origin, name, this);
     for (int cell = nextCell - needed; cell < nextCell; cell++) {
       @Nullable Allocation[] row = rows[cell / ROW_CELLS];
       if (row == null) {
@@ -50,7 +61,21 @@ public final class AddressSpace {
     return allocation;
   }
 
-  /** Returns the allocation, live or freed, that an address is in or near; else null. */
+  @SuppressWarnings("ReferenceEquality")
+  private void forget(Allocation allocation) {
+    long last = (allocation.address + allocation.size + GUARD_BYTES) >> CELL_BITS;
+    for (int cell = (int) (allocation.address >> CELL_BITS); cell <= last; cell++) {
+      @Nullable Allocation[] row = rows[cell / ROW_CELLS];
+      if (row != null && row[cell % ROW_CELLS] == allocation) {
+        row[cell % ROW_CELLS] = null;
+        if (Arrays.equals(row, EMPTY_ROW)) {
+          rows[cell / ROW_CELLS] = null;
+        }
+      }
+    }
+  }
+
+  /** Returns the allocation, live or lately freed, that an address is in or near; else null. */
   public @Nullable Allocation near(long address) {
     long cell = address >>> CELL_BITS;
     @Nullable Allocation[] row = cell < CELLS ? rows[(int) cell / ROW_CELLS] : null;

@@ -22,6 +22,7 @@ public final class Allocation {
   /** A variable's name, or "". */
   public final String name;
 
+  private final AddressSpace space;
   private final HeapBudget budget;
   private final @Nullable Page[] pages;
   private long committedBytes;
@@ -32,12 +33,13 @@ public final class Allocation {
     void visit(Page page, int offset, int length, long bytesBefore);
   }
 
-  Allocation(long address, long size, Origin origin, String name, HeapBudget budget) {
+  Allocation(long address, long size, Origin origin, String name, AddressSpace space) {
     this.address = address;
     this.size = size;
     this.origin = origin;
     this.name = name;
-    this.budget = budget;
+    this.space = space;
+    this.budget = space.budget;
     this.pages = new Page[(int) Math.ceilDiv(size, PAGE_BYTES)];
   }
 
@@ -89,6 +91,9 @@ public final class Allocation {
     Arrays.fill(pages, null);
     budget.give(committedBytes);
     committedBytes = 0;
+    if (wasLive) {
+      space.freed.add(this);
+    }
     return wasLive;
   }
 }
