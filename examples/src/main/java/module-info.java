@@ -6,7 +6,7 @@ module dev.warpjar.examples {
   requires dev.warpjar.blas;
   requires info.picocli;
   requires java.desktop;
-  requires static dev.warpjar.backend.fake; // The tests read its findings.
+  requires dev.warpjar.backend.fake;
   requires static org.jspecify;
 
   provides dev.warpjar.spi.Backend with

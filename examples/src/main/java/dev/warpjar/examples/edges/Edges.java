@@ -1,10 +1,14 @@
 package dev.warpjar.examples.edges;
 
+import dev.warpjar.Backends;
 import dev.warpjar.Device;
+import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.spi.Backend;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +45,7 @@ public final class Edges implements Callable<Integer> {
     }
     PngFile png = new PngFile(out);
     PrintWriter report = spec.commandLine().getOut();
-    try (Device gpu = Device.open()) {
+    try (Device gpu = Device.open(backend())) {
       EdgeDetector detector = new EdgeDetector(gpu);
       report.println("backend  " + gpu.backend().name());
       report.println("device   " + gpu.caps());
@@ -55,5 +59,13 @@ public final class Edges implements Callable<Integer> {
     }
     report.println("wrote    " + out + ", " + picture.width() + " by " + picture.height());
     return 0;
+  }
+
+  /** The fake is set up to find bugs in small tests, which is too slow for a large photograph. */
+  private static Backend backend() {
+    Backend preferred = Backends.preferred();
+    return preferred instanceof FakeBackend
+        ? FakeBackend.builder().checks(false).timeLimit(Duration.ofHours(1)).build()
+        : preferred;
   }
 }
