@@ -6,10 +6,10 @@ import java.util.List;
  * Writes the kernel that runs a form. Thread {@code i} reads and writes element {@code i} of rows
  * of 64-bit words, one row for each operand.
  *
- * <p>A form may name the temporaries {@code %t0}, {@code %t1}, {@code %q0} and {@code %q1}, the
- * predicate {@code %even}, and its thread's scratch memory: {@code %global}, {@code %shared}, or
- * {@code %generic} for the latter's generic address. {@code %globalTile} and {@code %sharedTile}
- * are the scratch memory of the whole warp.
+ * <p>A form may name the temporaries {@code %byte}, {@code %t0}, {@code %t1}, {@code %q0} and
+ * {@code %q1}, the predicate {@code %even}, and its thread's scratch memory: {@code %global},
+ * {@code %shared}, or {@code %generic} for the latter's generic address. {@code %globalTile} and
+ * {@code %sharedTile} are the scratch memory of the whole warp.
  */
 final class FormKernel {
   static final int BLOCK = 128;
@@ -53,6 +53,9 @@ final class FormKernel {
     point("%out", "out", Long.BYTES);
     if (form.text().contains("%q")) {
       add(".reg .b128 %q<2>");
+    }
+    if (form.text().contains("%byte")) {
+      add(".reg .b8 %byte");
     }
     if (form.text().contains("%even")) {
       add(".reg .pred %even", "and.b32 %t1, %t0, 1", "setp.eq.u32 %even, %t1, 0");
