@@ -2,6 +2,7 @@ package dev.warpjar.tck.bench;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.warpjar.spi.GraphLoops;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class Spy implements Interceptor {
           Map.entry("createPriorityStream", STREAM),
           Map.entry("createEvent", "event"),
           Map.entry("endCapture", "graph"),
+          Map.entry("beginLoopCapture", "graph"),
           Map.entry("instantiate", "executable"));
 
   /** The kind of handle that a call gives back, as its last argument. */
@@ -62,9 +64,11 @@ public final class Spy implements Interceptor {
     static Handle of(String kind, @Nullable Object made) {
       return new Handle(
           kind,
-          made instanceof MemorySegment pinned
-              ? pinned.address()
-              : (Long) Objects.requireNonNull(made));
+          switch (Objects.requireNonNull(made)) {
+            case MemorySegment pinned -> pinned.address();
+            case GraphLoops.Loop loop -> loop.graph();
+            default -> (Long) made;
+          });
     }
   }
 

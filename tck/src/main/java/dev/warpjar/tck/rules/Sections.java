@@ -23,7 +23,8 @@ public final class Sections {
           AsynchronyRules.class,
           GraphRules.class,
           CopyRules.class,
-          InteropRules.class);
+          InteropRules.class,
+          MegakernelRules.class);
 
   private Sections() {}
 }
