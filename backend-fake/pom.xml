@@ -16,4 +16,48 @@
       <artifactId>warpjar-api</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-maven-plugin</artifactId>
+        <configuration>
+          <packageName>dev.warpjar.fake.kernels</packageName>
+          <cubins>none</cubins>
+          <testAreas>
+            <area>
+              <name>bugs</name>
+              <tiers>sm_75</tiers>
+              <nvccArgs>
+                <arg>-lineinfo</arg>
+              </nvccArgs>
+            </area>
+            <area>
+              <name>features</name>
+              <tiers>sm_80</tiers>
+            </area>
+            <area>
+              <name>features_debug</name>
+              <tiers>sm_80</tiers>
+              <nvccArgs>
+                <arg>-G</arg>
+              </nvccArgs>
+            </area>
+            <area>
+              <name>libraries</name>
+              <tiers>sm_80</tiers>
+            </area>
+            <area>
+              <name>troubles</name>
+              <tiers>sm_80</tiers>
+              <nvccArgs>
+                <arg>-lineinfo</arg>
+              </nvccArgs>
+            </area>
+          </testAreas>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -62,7 +62,7 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
     int whole = 0;
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      destinations[lane] = warp.memory.address(to, lane);
+      destinations[lane] = to.addressOf(warp, lane);
       int length = sourceBytes(warp, lane);
       if (length == bytes) {
         whole |= 1 << lane;

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.instruction;
 
+import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.machine.MemoryPort;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
@@ -11,16 +13,20 @@ import dev.warpjar.backend.fake.memory.Page;
 
 /** {@code ld} and {@code ldu}. */
 final class Load implements Operation, Transfer {
-  private final Access access;
+  private static final long WORD = Page.lowBytes(Integer.BYTES);
+
+private final Access access;
   private final int[] destinations;
   private final int elementBytes;
   private final long keptBits;
+private final boolean readsSharedWords;
 
   private Load(Access access, int[] destinations, Elements elements) {
     this.access = access;
     this.destinations = destinations;
     elementBytes = elements.bytes();
     keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes);
+readsSharedWords = keptBits == WORD && access.space() == Space.SHARED && !access.ordering().isStrong();
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -36,8 +42,9 @@ final class Load implements Operation, Transfer {
 
   @Override
   public void execute(Lanes lanes, int mask) {
-    int bytes = elementBytes * destinations.length;
-    ((Warp) lanes).memory.access(access, Access.Mode.READ, bytes, mask, this);
+    MemoryPort memory = ((Warp) lanes).memory;
+if (!readsSharedWords || mask != Warp.ALL || !memory.tryLoadSharedWords(access, destinations)) {
+memory.access(access, Access.Mode.READ, elementBytes * destinations.length, mask, this); }
   }
 
   @Override
@@ -45,11 +52,7 @@ final class Load implements Operation, Transfer {
     for (int element = 0; element < destinations.length; element++) {
       long[] values = warp.register(destinations[element]);
       int at = element * elementBytes;
-      if (lanes == Warp.ALL && elementBytes == Integer.BYTES) {
-        byte[] bytes = page.bytes;
-        for (int lane = 0; lane < Warp.COUNT; lane++) {
-          values[lane] = Page.getInt(bytes, offsets[lane] + at) & keptBits;
-        }
+if (lanes == Warp.ALL && keptBits == WORD) { page.gatherWords(offsets, at, values);
         continue;
       }
       for (int rest = lanes; rest != 0; rest &= rest - 1) {

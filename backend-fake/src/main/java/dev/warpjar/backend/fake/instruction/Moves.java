@@ -19,9 +19,9 @@ final class Moves {
     if (to.length == 1 && from.length == 1) {
       return new Add(to[0], from[0], 0);
     }
-    int toBytes = elements.totalBytes() / Math.max(1, to.length);
-    int fromBytes = elements.totalBytes() / Math.max(1, from.length);
-    if (!isScalarSize(toBytes) || !isScalarSize(fromBytes) || to.length * from.length == 0) {
+    int toBytes = elements.totalBytes() / to.length;
+    int fromBytes = elements.totalBytes() / from.length;
+    if (!isScalarSize(toBytes) || !isScalarSize(fromBytes) ) {
       throw new UnsupportedInstruction("its vector does not fit its type");
     }
     if (from.length == 1) {

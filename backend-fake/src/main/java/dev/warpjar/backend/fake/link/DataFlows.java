@@ -5,15 +5,26 @@ import dev.warpjar.backend.fake.machine.DataFlow.Rule;
 import dev.warpjar.ptx.syntax.Operand;
 import dev.warpjar.ptx.syntax.Statement.Instruction;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import java.util.stream.IntStream;
 
-/** Works out how undefined values pass through an instruction that has been decoded. */
-final class DataFlows {
-  private DataFlows() {}
+/** Works out, when first asked, how undefined values pass through a decoded instruction. */
+final class DataFlows implements Supplier<DataFlow> {
+private final Instruction instruction;
+private final OperandSlots slots;
 
-  static DataFlow of(Instruction instruction, OperandSlots slots) {
+// Threads may race to set it, since each finds the same immutable value.
+private @Nullable DataFlow flow;
+
+DataFlows(Instruction instruction, OperandSlots slots) { this.instruction = instruction; this.slots = slots; }
+
+@Override
+public DataFlow get() { DataFlow known = flow; if (known == null) { known = derive(); flow = known; } return known; }
+
+private DataFlow derive() {
     List<Operand> operands = instruction.operands();
-    int[] destinations = slots.written.build().toArray();
+    int[] destinations = slots.written.stream().mapToInt(slot -> slot).toArray();
     IntStream.Builder addresses = IntStream.builder();
     IntStream.Builder sources = IntStream.builder();
     Rule rule = ruleOf(instruction);

@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.link;
 
+import java.util.function.Supplier;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.MemoryOperand;
@@ -145,12 +146,12 @@ public final class InstructionDecoding implements Decoding {
             "param",
             "param::entry",
             "param::func");
-    return switch (space.replaceFirst("::.*", "")) {
+    return switch (space) {
       case "global" -> Space.GLOBAL;
-      case "shared" -> Space.SHARED;
+      case "shared", "shared::cta", "shared::cluster" -> Space.SHARED;
       case "local" -> Space.LOCAL;
       case "const" -> Space.CONST;
-      case "param" -> Space.PARAM;
+      case "param", "param::entry", "param::func" -> Space.PARAM;
       default -> Space.GENERIC;
     };
   }
@@ -261,7 +262,7 @@ public final class InstructionDecoding implements Decoding {
             rest.execute(lanes, mask);
           };
     }
-    return guarded(converges ? converged(whole) : whole, DataFlows.of(line.instruction(), slots));
+    return guarded(converges ? converged(whole) : whole, new DataFlows(line.instruction(), slots));
   }
 
   private Operation converged(Operation operation) {
@@ -277,7 +278,7 @@ public final class InstructionDecoding implements Decoding {
     return (lanes, mask) -> ((Warp) lanes).rendezvous.arrive(wholeWarp, mask);
   }
 
-  Step guarded(Operation operation, DataFlow flow) {
+  Step guarded(Operation operation, Supplier<DataFlow> flow) {
     Operand guard = line.instruction().guard().orElse(null);
     Operand predicate = guard instanceof Operand.Not(Operand.Name name) ? name : guard;
     if (predicate == null || !(symbol(predicate) instanceof Symbol.Register register)) {

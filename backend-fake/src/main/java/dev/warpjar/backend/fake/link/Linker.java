@@ -170,7 +170,7 @@ public final class Linker {
           (lanes, mask) -> {
             throw ((Warp) lanes).fault(Kind.UNSUPPORTED, Integer.numberOfTrailingZeros(mask), deed);
           },
-          DataFlow.NONE);
+          () -> DataFlow.NONE);
     }
   }
 }

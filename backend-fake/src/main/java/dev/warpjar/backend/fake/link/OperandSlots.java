@@ -29,7 +29,7 @@ final class OperandSlots {
   final List<Operation> preludes = new ArrayList<>(0);
 
   /** The slots that have been asked for as destinations. */
-  final IntStream.Builder written = IntStream.builder();
+  final List<Integer> written = new ArrayList<>(1);
 
   private final Linker linker;
   private final Unit unit;
@@ -62,7 +62,7 @@ final class OperandSlots {
   }
 
   int[] sources(Operand operand, String type) {
-    if (operand instanceof Operand.Vector(List<Operand> elements)) {
+    if (operand instanceof Operand.Vector(List<Operand> elements) && !elements.isEmpty()) {
       return elements.stream().mapToInt(element -> source(element, type)).toArray();
     }
     return wholeRegister(operand).orElseGet(() -> new int[] {source(operand, type)});
@@ -88,13 +88,12 @@ final class OperandSlots {
 
   int[] destinations(Operand operand) {
     return switch (operand) {
-      case Operand.Vector(List<Operand> elements) ->
-          elements.stream().mapToInt(this::destination).toArray();
+      case Operand.Vector(List<Operand> elements) when !elements.isEmpty() -> elements.stream().mapToInt(this::destination).toArray();
       case Operand.Pair(Operand first, Operand second) ->
           new int[] {destination(first), destination(second)};
       default -> {
         Optional<int[]> parts = wholeRegister(operand);
-        parts.ifPresent(slots -> Arrays.stream(slots).forEach(written));
+        parts.ifPresent(slots -> Arrays.stream(slots).forEach(written::add));
         yield parts.orElseGet(() -> new int[] {destination(operand)});
       }
     };
@@ -117,7 +116,7 @@ final class OperandSlots {
       case Operand.Not(Operand.Name predicate) -> forEachRegister(predicate, false, action);
       default -> {
         if (withNumbers) {
-          action.accept(linker.slots.constant(Literals.bits(operand, "pred").orElse(0)));
+          action.accept(linker.slots.truth(Literals.bits(operand, "pred").orElse(0) != 0));
         }
       }
     }

@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class AccessChecks extends WarpAccess {
   private final Warp owner;
   private final Grid grid;
-  private Page page;
-  private Mode mode = Mode.READ;
+  // These are not a Page and a Mode, since storing a reference for each access is slow under G1.
+private long pageBase;
+private boolean isShared;
+private boolean reads;
   private int lastVolatileStore = -1;
   private int lastVolatileLanes;
   private int lastGuess = -1;
@@ -29,7 +31,7 @@ final class AccessChecks extends WarpAccess {
     super(clocks, owner.index, offsets);
     this.owner = owner;
     grid = owner.block.grid;
-    page = grid.request.parameters();
+    
   }
 
   /** Checks an access that has just been made. A global page's monitor must be held. */
@@ -37,36 +39,34 @@ final class AccessChecks extends WarpAccess {
     if (page.space == Space.PARAM) {
       return;
     }
-    this.page = page;
-    this.mode = mode;
+    pageBase = page.base; isShared = page.space == Space.SHARED; reads = mode == Mode.READ;
     this.bytes = bytes;
     this.lanes = lanes;
-    site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering) : 0);
+    site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering, mode) : 0);
     // The first value in fresh memory is a change, even where it equals what lay there.
     int written = changed | owner.undefined.onAccess(mode, page, offsets, bytes, lanes);
-    if (page.space == Space.SHARED) {
-      SharedArray array = owner.block.sharedArrayOf(page);
-      findRaces(array.history(), ordering.isStrong() ? array.flags : null, written);
+    if (isShared) { SharedArray array = owner.block.sharedArrayOf(page);
+      findRaces(array.history(), ordering.isStrong() ? array.flags : null, mode, written);
       if (ordering.isVolatile() && mode == Mode.WRITE) {
         lastVolatileStore = owner.position();
         lastVolatileLanes = lanes;
       }
     } else if (page.space == Space.GLOBAL) {
       Footprint footprint = page.footprints.of(grid.ticket);
-      findMissingWaits(footprint, ordering.isStrong(), written);
+      findMissingWaits(footprint, ordering.isStrong(), mode, written);
       Flags flags = ordering.isStrong() ? grid.history.flagsOf(footprint) : null;
-      findRaces(grid.history.historyOf(footprint), flags, written);
+      findRaces(grid.history.historyOf(footprint), flags, mode, written);
     }
   }
 
-  private int flagsOf(Ordering ordering) {
+  private static int flagsOf(Ordering ordering, Mode mode) {
     return Site.STRONG
         | (ordering.scope() == Ordering.Scope.DEVICE ? Site.WIDE : 0)
         | (ordering.isVolatile() ? Site.VOLATILE : 0)
         | (mode == Mode.UPDATE ? Site.UPDATE : 0);
   }
 
-  private void findRaces(AccessHistory history, @Nullable Flags flags, int changed) {
+  private void findRaces(AccessHistory history, @Nullable Flags flags, Mode mode, int changed) {
     if (flags != null && mode != Mode.WRITE) {
       flags.acquire(this);
     }
@@ -80,7 +80,7 @@ final class AccessChecks extends WarpAccess {
     }
   }
 
-  private void findMissingWaits(Footprint footprint, boolean strong, int changed) {
+  private void findMissingWaits(Footprint footprint, boolean strong, Mode mode, int changed) {
     Use use = strong ? Use.STRONG_WRITE : mode == Mode.READ ? Use.READ : Use.WRITE;
     int using = !strong || mode == Mode.WRITE ? lanes : changed;
     for (int rest = footprint.hasRivals() ? lanes : 0; rest != 0; rest &= rest - 1) {
@@ -101,7 +101,8 @@ final class AccessChecks extends WarpAccess {
   }
 
   private String deed(int lane) {
-    return owner.memory.describe(lane, mode, bytes, page.space, page.base + offsets[lane]);
+    Mode mode = reads ? Mode.READ : Site.has(site, Site.UPDATE) ? Mode.UPDATE : Mode.WRITE;
+return Messages.deed(owner,lane, mode, bytes, isShared ? Space.SHARED : Space.GLOBAL, pageBase + offsets[lane]);
   }
 
   @Override
@@ -121,7 +122,7 @@ final class AccessChecks extends WarpAccess {
                     ? "Put __syncwarp() or __syncthreads() between them, or use atomics"
                     : "Put __syncthreads() between them, or use atomics";
     Supplier<String> deed = () -> race(lane, earlierStamp, earlierSite, earlierWrote, remedy);
-    int read = mode == Mode.READ ? site : earlierWrote ? -1 : earlierSite;
+    int read = reads ? site : earlierWrote ? -1 : earlierSite;
     if (read >= 0 && !Site.has(read, Site.STRONG) && Site.has(site | earlierSite, Site.UPDATE)) {
       grid.guesses.suspect(
           Site.position(read), () -> Messages.of(Kind.DATA_RACE, owner, lane, deed.get()));
@@ -131,7 +132,7 @@ final class AccessChecks extends WarpAccess {
   }
 
   private String race(int lane, long stamp, int earlierSite, boolean wrote, String remedy) {
-    long block = page.space == Space.SHARED ? owner.block.number() : BlockClocks.blockOf(stamp);
+    long block = isShared ? owner.block.number() : BlockClocks.blockOf(stamp);
     return "%s, which block %s, thread %s %s with %s, and nothing orders the two. %s"
         .formatted(
             deed(lane),
@@ -145,8 +146,7 @@ final class AccessChecks extends WarpAccess {
   /** Reports lanes that stored side by side and then read each other's values: lockstep. */
   @Override
   protected void onVolatileExchange(int lane, long earlierStamp, int earlierSite) {
-    if (mode == Mode.READ
-        && page.space == Space.SHARED
+    if (reads && isShared
         && BlockClocks.threadOf(earlierStamp) / Warp.COUNT == warp
         && Site.position(earlierSite) == lastVolatileStore
         && (lastVolatileLanes >>> lane & 1) != 0) {

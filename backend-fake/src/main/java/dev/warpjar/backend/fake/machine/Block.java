@@ -73,7 +73,7 @@ public final class Block {
   }
 
   SharedArray sharedArrayOf(Page page) {
-    return shared[grid.program.shared().variableAt(page.base)];
+    return shared[(int) SharedLayout.variableAt(page.base)];
   }
 
   /** Returns a number that changes when any register or shared byte does. */

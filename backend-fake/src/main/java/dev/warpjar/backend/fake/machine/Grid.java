@@ -189,14 +189,13 @@ public final class Grid {
     reservedBytes.addAndGet(bytes);
   }
 
-  /** Prints, unless this launch has printed more than a GPU's buffer could hold many times over. */
-  public void print(String text) {
-    if (printedCharacters.addAndGet(text.length()) <= MAX_OUTPUT_CHARACTERS) {
-      synchronized (printedCharacters) {
-        machine.settings().output().accept(text);
-      }
-    }
-  }
+  /** Tells whether the launch has not yet printed many times what a GPU's buffer holds. */
+public boolean mayPrint() { return printedCharacters.get() < MAX_OUTPUT_CHARACTERS; }
+
+public void print(String text) {
+printedCharacters.addAndGet(text.length());
+// Launches never run at the same time, so the output gets one call at a time.
+synchronized (this) { machine.settings().output().accept(text); } }
 
   /** Gives back what the launch holds, whether or not it has ended. */
   public void close() {

@@ -9,19 +9,23 @@ import dev.warpjar.backend.fake.race.BlockClocks;
 import dev.warpjar.fake.Finding.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** A warp's way to memory: it turns addresses into pages and offsets, and refuses bad ones. */
+/** A warp's way to memory: every access is located, made and then checked. */
 public final class MemoryPort {
   private final Warp warp;
-  private final AddressSpace addresses;
-  private final int[] offsets = new int[Warp.COUNT];
+  private final Locator locator;
+private final int[] offsets;
   private final Scalar scalar = new Scalar();
   private final @Nullable AccessChecks checks;
-  private Page page;
+  private final @Nullable AddressPattern[] patterns;
+private final SharedArray[] shared;
+
+
 
   MemoryPort(Warp warp) {
     this.warp = warp;
-    addresses = warp.block.grid.machine.addresses();
-    page = warp.block.grid.request.parameters();
+    locator = new Locator(warp); offsets = locator.offsets;
+    shared = warp.block.shared;
+patterns = new AddressPattern[warp.block.grid.program.slots().size()];
     BlockClocks clocks = warp.block.clocks;
     checks = clocks == null ? null : new AccessChecks(warp, clocks, offsets);
   }
@@ -33,21 +37,43 @@ public final class MemoryPort {
       fence(lanes, ordering.scope());
     }
     for (int rest = lanes; rest != 0; ) {
-      int group = locate(access, mode, bytes, rest);
-      Page found = page;
-      if (found.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
-        synchronized (found) {
-          move(ordering, mode, bytes, group, transfer);
+      Page page = locator.locate(access, mode, bytes, rest);
+      if (page.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
+        synchronized (page) {
+          move(ordering, mode, page, bytes, transfer);
         }
       } else {
-        move(ordering, mode, bytes, group, transfer);
+        move(ordering, mode, page, bytes, transfer);
       }
-      rest &= ~group;
+      rest &= ~locator.group;
     }
   }
 
-  private void move(Ordering ordering, Mode mode, int bytes, int group, Transfer transfer) {
-    int changed = transfer.move(warp, page, offsets, group);
+  /**
+ * Reads consecutive words of shared memory into slots, for all 32 lanes. This is the inner loop of most tiled kernels. Returns false, having done nothing, where {@link #access} is needed.
+ */
+public boolean tryLoadSharedWords(Access access, int[] destinations) {
+  AddressPattern pattern = patternOf(access.slot());
+  pattern.update(warp.register(access.slot()));
+  long variable = SharedLayout.variableAt(pattern.addresses[0] + access.offset());
+  if (variable >= shared.length) { return false; }
+  Page page = shared[(int) variable].page;
+  int bytes = Integer.BYTES * destinations.length;
+  long bias = access.offset() - page.base;
+  if (!pattern.fits(bias, bytes, page.bytes.length)) { return false; }
+  for (int i = 0; i < destinations.length; i++) {
+    page.gatherWords(pattern.addresses, (int) bias + i * Integer.BYTES, warp.register(destinations[i]));
+  }
+  if (checks != null) {
+    for (int lane = 0; lane < Warp.COUNT; lane++) { offsets[lane] = pattern.addresses[lane] + (int) bias; }
+    checks.check(Ordering.WEAK, Mode.READ, page, bytes, Warp.ALL, 0);
+  }
+  return true;
+}
+
+private void move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
+    int group = locator.group;
+int changed = transfer.move(warp, page, offsets, group);
     if (checks != null) {
       checks.check(ordering, mode, page, bytes, group, changed);
     }
@@ -59,126 +85,15 @@ public final class MemoryPort {
     }
   }
 
-  /** Returns a lane's address, in the access's own space. */
-  public long address(Access access, int lane) {
-    return (warp.register(access.slot())[lane] + access.offset()) & access.addressMask();
-  }
-
-  /** Finds the first lane's page, and returns the run of lanes that it serves, with offsets. */
-  private int locate(Access access, Mode mode, int bytes, int lanes) {
-    int first = Integer.numberOfTrailingZeros(lanes);
-    long address = address(access, first);
-    Space space = access.space();
-    long window = 0;
-    if (space == Space.GENERIC) {
-      space = Space.of(address);
-      window = space.window;
-    }
-    long[] registers = warp.register(access.slot());
-    int group;
-    if (space == Space.LOCAL) {
-      page = warp.stack.page();
-      group =
-          locateInStacks(registers, access.offset() - window, access.addressMask(), bytes, lanes);
-    } else {
-      page = pageOf(space, address - window, mode, bytes, first);
-      long bias = access.offset() - window - page.base;
-      group = locateInPage(registers, bias, access.addressMask(), bytes, lanes);
-    }
-    if (group == 0) {
-      Kind kind = (address & (bytes - 1)) != 0 ? Kind.MISALIGNED : Kind.OUT_OF_BOUNDS;
-      throw refusal(kind, first, mode, bytes, space, address - window);
-    }
-    return group;
-  }
-
-  private int locateInPage(long[] registers, long bias, long addressMask, int bytes, int lanes) {
-    long limit = (long) page.bytes.length - bytes;
-    int[] found = offsets;
-    if (lanes == Warp.ALL) {
-      long outside = 0;
-      long union = 0;
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
-        long offset = (registers[lane] + bias) & addressMask;
-        found[lane] = (int) offset;
-        union |= offset;
-        outside |= limit - offset;
-      }
-      if ((union | outside) >= 0 && (union & (bytes - 1)) == 0) {
-        return lanes;
-      }
-    }
-    int rest = lanes;
-    for (; rest != 0; rest &= rest - 1) {
-      int lane = Integer.numberOfTrailingZeros(rest);
-      long offset = (registers[lane] + bias) & addressMask;
-      if (offset < 0 || offset > limit || (offset & (bytes - 1)) != 0) {
-        break;
-      }
-      found[lane] = (int) offset;
-    }
-    return lanes & ~rest;
-  }
-
-  private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
-    CallStack stack = warp.stack;
-    int rest = lanes;
-    for (; rest != 0; rest &= rest - 1) {
-      int lane = Integer.numberOfTrailingZeros(rest);
-      long address = (registers[lane] + bias) & addressMask;
-      if (address < 0 || address > (long) stack.top(lane) - bytes || (address & (bytes - 1)) != 0) {
-        break;
-      }
-      offsets[lane] = stack.offsetOf(lane, (int) address);
-    }
-    return lanes & ~rest;
-  }
-
-  private Page pageOf(Space space, long address, Mode mode, int bytes, int lane) {
-    if (space == Space.SHARED) {
-      int variable = warp.block.grid.program.shared().variableAt(address);
-      if (variable >= 0) {
-        return warp.block.shared[variable].page;
-      }
-    } else if (space == Space.PARAM) {
-      if (mode == Mode.READ) {
-        return warp.block.grid.request.parameters();
-      }
-    } else {
-      Allocation array = addresses.near(address);
-      if (array != null && array.isFreed()) {
-        throw refusal(Kind.USE_AFTER_FREE, lane, mode, bytes, space, address);
-      }
-      if (array != null
-          && array.holds(address, 1)
-          && (mode == Mode.READ || array.origin != Allocation.Origin.CONSTANT)) {
-        return array.page(address);
-      }
-    }
-    throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
-  }
-
-  private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
-    String remedy =
-        switch (kind) {
-          case MISALIGNED ->
-              ", which is no multiple of " + bytes + ". Align it, or use narrower accesses";
-          case USE_AFTER_FREE -> ", which has been freed. Free it after its last use";
-          default -> ". Check the index, and the size of the array";
-        };
-    return warp.fault(kind, lane, describe(lane, mode, bytes, space, address) + remedy);
-  }
-
-  /** Says what an access does, as in "reads 4 bytes at offset 8 of array x (40 bytes)". */
-  String describe(int lane, Mode mode, int bytes, Space space, long address) {
-    return "%s %d byte%s at %s"
-        .formatted(
-            mode.verb, bytes, bytes == 1 ? "" : "s", Messages.address(warp, lane, space, address));
-  }
+private AddressPattern patternOf(int slot) {
+  AddressPattern pattern = patterns[slot];
+  if (pattern == null) { pattern = new AddressPattern(); patterns[slot] = pattern; }
+  return pattern;
+}
 
   /** Faults unless a lane's address is a multiple of a power of two. */
   public void requireAligned(Access access, int lane, int bytes) {
-    long address = address(access, lane);
+    long address = access.addressOf(warp, lane);
     if ((address & (bytes - 1)) != 0) {
       boolean generic = access.space() == Space.GENERIC;
       Space space = generic ? Space.of(address) : access.space();
@@ -223,12 +138,12 @@ public final class MemoryPort {
   /** Starts to write some bytes, which hold no value until they are written in full. */
   public void claim(Access access, int bytes, int lanes) {
     for (int rest = lanes; rest != 0; ) {
-      int group = locate(access, Mode.WRITE, bytes, rest);
-      move(access.ordering(), Mode.WRITE, bytes, group, (_, _, _, changed) -> changed);
-      for (int each = checks == null ? 0 : group; each != 0; each &= each - 1) {
+      Page page = locator.locate(access, Mode.WRITE, bytes, rest);
+      move(access.ordering(), Mode.WRITE, page, bytes, (_, _, _, changed) -> changed);
+      for (int each = checks == null ? 0 : locator.group; each != 0; each &= each - 1) {
         page.defined.setRange(offsets[Integer.numberOfTrailingZeros(each)], bytes, false);
       }
-      rest &= ~group;
+      rest &= ~locator.group;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.race.Footprint;
@@ -58,29 +59,32 @@ public final class Messages {
     };
   }
 
-  /** Names an address as an offset in the array that it is in or near. */
+  /** Says what an access does, as in "reads 4 bytes at offset 8 of array x (40 bytes)". */
+  static String deed(Warp warp, int lane, Access.Mode mode, int bytes, Space space, long address) {
+    return "%s %d byte%s at %s"
+        .formatted(
+            mode.verb, bytes, bytes == 1 ? "" : "s", address(warp, lane, space, address));
+  }
+
+/** Names an address as an offset in the array that it is in or near. */
   static String address(Warp warp, int lane, Space space, long address) {
     Grid grid = warp.block.grid;
     return switch (space) {
       case LOCAL -> offset(address, "the thread's local memory", warp.stack.top(lane));
       case PARAM -> offset(address, "the parameters", grid.request.parameters().bytes.length);
-      case SHARED -> {
-        // An address a little below the first variable has wrapped round.
-        int variable = grid.program.shared().variableAt(address);
-        yield variable < 0
-                || (variable == SharedLayout.RESERVED
-                    && warp.block.shared[variable].page.bytes.length == 0)
-            ? "shared address 0x" + Long.toHexString(address) + ", which is in no array"
-            : offset(
-                address - warp.block.shared[variable].page.base,
-                grid.program.shared().name(variable),
-                warp.block.shared[variable].page.bytes.length);
-      }
+case SHARED -> shared(warp.block, address);
       default -> global(grid.machine, grid.request.pointers(), address);
     };
   }
 
-  /** Names a global address, by the parameter that points into its array where there is one. */
+  private static String shared(Block block, long address) {
+  long variable = SharedLayout.variableAt(address);
+  if (variable == SharedLayout.RESERVED || variable >= block.shared.length) { return "shared address 0x%x, which is in no array".formatted(address); }
+  Page page = block.shared[(int) variable].page;
+  return offset(address - page.base, block.grid.program.shared().name((int) variable), page.bytes.length);
+}
+
+/** Names a global address, by the parameter that points into its array where there is one. */
   public static String global(Machine machine, List<GridRequest.Pointer> pointers, long address) {
     Allocation array = machine.addresses().near(address);
     if (array == null) {

@@ -47,11 +47,8 @@ public final class SharedLayout {
     return ((long) variable << CELL_BITS) + GUARD_BYTES;
   }
 
-  /** Returns the variable that an address is in or near, or -1. */
-  int variableAt(long address) {
-    long cell = address >>> CELL_BITS;
-    return cell < sizes.size() ? (int) cell : -1;
-  }
+  /** Returns the variable that an address is in or near, if there are that many. */
+static long variableAt(long address) { return address >>> CELL_BITS; }
 
   int count() {
     return sizes.size();

@@ -15,8 +15,10 @@ public final class AccessHistory {
   private final int pageBytes;
   private final boolean isShared;
   private final LongConsumer onGrowth;
+private final ReadLog log = new ReadLog();
   private int shift = LARGEST_CELL_SHIFT;
   private long heapBytes;
+private long lastWrite;
   private Records writes = Records.NONE;
   private Records strongWrites = Records.NONE;
   private Records oldReads = Records.NONE;
@@ -33,9 +35,7 @@ public final class AccessHistory {
     return heapBytes;
   }
 
-  private Records present(Records records) {
-    return records.isEmpty() ? counted(new Records(cells()), records) : records;
-  }
+  private Records newRecords() { return counted(new Records(cells()), Records.NONE); }
 
   private int cells() {
     return Math.ceilDiv(pageBytes, 1 << LARGEST_CELL_SHIFT) << (LARGEST_CELL_SHIFT - shift);
@@ -67,13 +67,28 @@ public final class AccessHistory {
   /** Checks and remembers a read. */
   public void read(WarpAccess access) {
     fitCellsTo(access.bytes);
-    for (int part = 0; part < access.bytes; part += 1 << shift) {
+    long barrier = access.clocks.barrierStamp();
+    for (int part = 0; lastWrite >= floor(access) && part < access.bytes; part += 1 << shift) {
       findWrites(access, access.lanes, part, writes);
       findWrites(access, access.lanes, part, strongWrites);
-      // A poll in global memory is not kept: whoever ends it may well reset the flag.
-      if (isShared || !Site.has(access.site, Site.STRONG)) {
-        rememberReads(access, part);
+    }
+    if (isShared) {
+      log.dropBefore(barrier);
+      log.add(access);
+      if (log.isFull()) {
+        takeInLog(barrier);
       }
+    } else if (!Site.has(access.site, Site.STRONG)) {
+      // A poll in global memory is not kept: whoever ends it may well reset the flag.
+      long warpStamp = access.clocks.stamp(access.warp);
+      remember(warpStamp, access.site, access.offsets, access.lanes, access.bytes, barrier);
+    }
+  }
+
+  private void takeInLog(long barrier) {
+    log.dropBefore(barrier);
+    for (ReadLog.Read read : log.take()) {
+      remember(read.warpStamp, read.site, read.offsets, read.lanes, read.bytes, barrier);
     }
   }
 
@@ -94,26 +109,26 @@ public final class AccessHistory {
     }
   }
 
-  private void rememberReads(WarpAccess access, int part) {
-    oldReads = present(oldReads);
-    long floor = floor(access);
-    long barrier = access.clocks.barrierStamp();
-    long warpStamp = access.clocks.stamp(access.warp);
-    Records old = oldReads;
-    int[] offsets = access.offsets;
-
-    for (int rest = access.lanes; rest != 0; rest &= rest - 1) {
-      int lane = Integer.numberOfTrailingZeros(rest);
-      int cell = (offsets[lane] + part) >> shift;
-      long mine = warpStamp + lane;
-      long kept = old.stamps[cell];
-      if (kept < floor
-          || BlockClocks.isSameThread(kept, mine)
-          || (kept < barrier && BlockClocks.blockOf(kept) == BlockClocks.blockOf(mine))) {
-        old.set(cell, mine, access.site);
-      } else {
-        newReads = present(newReads);
-        newReads.set(cell, mine, access.site);
+  private void remember(long warpStamp, int site, int[] offsets, int lanes, int bytes, long barrier) {
+    if (oldReads.isEmpty()) { oldReads = newRecords(); }
+Records old = oldReads;
+    long floor = isShared ? barrier : 1;
+    for (int part = 0; part < bytes; part += 1 << shift) {
+      for (int rest = lanes; rest != 0; rest &= rest - 1) {
+        int lane = Integer.numberOfTrailingZeros(rest);
+        int cell = (offsets[lane] + part) >> shift;
+        long mine = warpStamp + lane;
+        long kept = old.stamps[cell];
+        if (kept < floor
+            || BlockClocks.isSameThread(kept, mine)
+            || (BlockClocks.blockOf(kept) == BlockClocks.blockOf(mine) && kept < barrier)) {
+          old.set(cell, mine, site);
+          continue;
+        }
+        if (newReads.isEmpty()) {
+          newReads = newRecords();
+        }
+        newReads.set(cell, mine, site);
       }
     }
   }
@@ -123,13 +138,13 @@ public final class AccessHistory {
     fitCellsTo(access.bytes);
     boolean strong = Site.has(access.site, Site.STRONG);
     boolean updates = Site.has(access.site, Site.UPDATE);
-    strongWrites = strong ? present(strongWrites) : strongWrites;
-    writes = strong ? writes : present(writes);
+    if (strong && strongWrites.isEmpty()) { strongWrites = newRecords(); } else if (!strong && writes.isEmpty()) { writes = newRecords(); }
     Records own = strong ? strongWrites : writes;
     long floor = floor(access);
     long warpStamp = access.clocks.stamp(access.warp);
-    for (int part = 0; part < access.bytes; part += 1 << shift) {
-      if (updates) {
+lastWrite = warpStamp;
+takeInLog(access.clocks.barrierStamp());
+for (int part = 0; part < access.bytes; part += 1 << shift) { if (updates) {
         findWrites(access, access.lanes & ~changed, part, writes);
         findWrites(access, access.lanes & ~changed, part, strongWrites);
       }

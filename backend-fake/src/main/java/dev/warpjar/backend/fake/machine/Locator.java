@@ -1,0 +1,130 @@
+package dev.warpjar.backend.fake.machine;
+
+import dev.warpjar.backend.fake.machine.Access.Mode;
+import dev.warpjar.backend.fake.memory.AddressSpace;
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.fake.Finding.Kind;
+
+/** Turns a warp's addresses into pages and offsets, and refuses those that lead nowhere. */
+final class Locator {
+  /** The offset, in the page last located, of each lane of {@link #group}. */
+  final int[] offsets = new int[Warp.COUNT];
+
+  /** The lanes that the page last located serves. */
+  int group;
+
+  private final Warp warp;
+  private final AddressSpace addresses;
+  private final SharedArray[] shared;
+
+  Locator(Warp warp) {
+    this.warp = warp;
+    addresses = warp.block.grid.machine.addresses();
+    shared = warp.block.shared;
+  }
+
+  /** Finds the first lane's page, the run of lanes that it serves, and their offsets. */
+  Page locate(Access access, Mode mode, int bytes, int lanes) {
+    int first = Integer.numberOfTrailingZeros(lanes);
+    long address = access.addressOf(warp, first);
+    Space space = access.space();
+    long window = 0;
+    if (space == Space.GENERIC) {
+      space = Space.of(address);
+      window = space.window;
+    }
+    long[] registers = warp.register(access.slot());
+    Page page;
+    if (space == Space.LOCAL) {
+      page = warp.stack.page();
+      group =
+          locateInStacks(registers, access.offset() - window, access.addressMask(), bytes, lanes);
+    } else {
+      page = pageOf(space, address - window, mode, bytes, first);
+      long bias = access.offset() - window - page.base;
+      group = locateInPage(registers, bias, access.addressMask(), bytes, page.bytes.length - bytes, lanes);
+    }
+    if (group == 0) {
+      Kind kind = (address & (bytes - 1)) != 0 ? Kind.MISALIGNED : Kind.OUT_OF_BOUNDS;
+      throw refusal(kind, first, mode, bytes, space, address - window);
+    }
+    return page;
+  }
+
+  private int locateInPage(long[] registers, long bias, long addressMask, int bytes, int limit, int lanes) {
+    int[] found = offsets;
+    if (lanes == Warp.ALL) {
+      // An offset and its distance from the last aligned one are both aligned and not negative.
+long last = limit & -bytes; long union = 0;
+      for (int lane = 0; lane < Warp.COUNT; lane++) {
+        long offset = (registers[lane] + bias) & addressMask;
+        found[lane] = (int) offset;
+        union |= offset | (last - offset);
+      }
+      if (union >= 0 && (union & (bytes - 1)) == 0) {
+        return lanes;
+      }
+    }
+    int rest = lanes;
+    for (; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      long offset = (registers[lane] + bias) & addressMask;
+      if (offset < 0 || offset > limit || (offset & (bytes - 1)) != 0) {
+        break;
+      }
+      found[lane] = (int) offset;
+    }
+    return lanes & ~rest;
+  }
+
+  private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
+    CallStack stack = warp.stack;
+    int rest = lanes;
+    for (; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      long address = (registers[lane] + bias) & addressMask;
+      if (address < 0 || address > (long) stack.top(lane) - bytes || (address & (bytes - 1)) != 0) {
+        break;
+      }
+      offsets[lane] = stack.offsetOf(lane, (int) address);
+    }
+    return lanes & ~rest;
+  }
+
+  private Page pageOf(Space space, long address, Mode mode, int bytes, int lane) {
+    if (space == Space.SHARED) {
+      long variable = SharedLayout.variableAt(address); if (variable < shared.length) { return shared[(int) variable].page;
+      }
+    } else if (space == Space.PARAM) {
+      if (mode == Mode.READ) {
+        return warp.block.grid.request.parameters();
+      }
+    } else {
+      Allocation array = addresses.near(address);
+      if (array != null && array.isFreed()) {
+        throw refusal(Kind.USE_AFTER_FREE, lane, mode, bytes, space, address);
+      }
+      if (array != null
+          && array.holds(address, 1)
+          && (mode == Mode.READ || array.origin != Allocation.Origin.CONSTANT)) {
+        return array.page(address);
+      }
+    }
+    throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
+  }
+
+  private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
+    String remedy =
+        switch (kind) {
+          case MISALIGNED ->
+              ", which is no multiple of " + bytes + ". Align it, or use narrower accesses";
+          case USE_AFTER_FREE -> ", which has been freed. Free it after its last use";
+          default -> ". Check the index, and the size of the array";
+        };
+    return warp.fault(kind, lane, Messages.deed(warp, lane, mode, bytes, space, address) + remedy);
+  }
+
+
+}
