@@ -20,15 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Staging {
   private static final int MAX_BUFFERS = 8;
-  private static final long LARGEST_FOR_THE_RING = 2 << 20;
-  private static final long BYTES_PER_THREAD = 1 << 20;
+  private static final long LARGEST_FOR_ONE_THREAD = 2 << 20;
+  private static final long ONE_THREADS_PIECE = 256 << 10;
   private static final int PIECES_PER_THREAD = 2;
 
   /** The driver takes one call at a time, so smaller pieces leave the threads queueing for it. */
-  private static final long SMALLEST_PIECE = 512 << 10;
+  private static final long SMALLEST_SHARED_PIECE = 512 << 10;
 
-  /** Above 2.5 MiB HotSpot copies past the caches, which speeds a download and slows an upload. */
-  private static final long LARGEST_PIECE_UP = 2 << 20;
 
   private static final int RELAY_BYTES = 16 << 20;
   private static final int MAX_THREADS =
@@ -46,7 +44,7 @@ public final class Staging {
   /** Waits for the region's queued work, then overwrites it. See {@link Copies} for the shape. */
   public void upload(MemorySegment source, Region destination, @Nullable Shape shape) {
     boolean small =
-        shape == null && destination.bytes() > 0 && destination.bytes() <= LARGEST_FOR_THE_RING;
+        shape == null && destination.bytes() > 0 && destination.bytes() <= LARGEST_FOR_ONE_THREAD;
     if (!small || !ring().tryUpload(source, destination)) {
       copy(Direction.TO_DEVICE, destination, source, shape);
     }
@@ -82,15 +80,9 @@ public final class Staging {
     }
     long bytes = Copies.bytes(region, shape);
     Events.Span span = Events.beginCopy();
-    int threads = Math.clamp(bytes / BYTES_PER_THREAD, 1, MAX_THREADS);
-    if (threads > 1 && !Crew.canShare(host)) {
-      threads = 1;
-    }
-    long pieceBytes =
-        Math.clamp(
-            Long.highestOneBit(bytes / threads / PIECES_PER_THREAD),
-            SMALLEST_PIECE,
-            direction == Direction.TO_DEVICE ? LARGEST_PIECE_UP : StagingBuffer.HALF_BYTES);
+    boolean shared = bytes > LARGEST_FOR_ONE_THREAD && Crew.canShare(host);
+    int threads = shared ? Math.clamp(bytes / SMALLEST_SHARED_PIECE, 1, MAX_THREADS) : 1;
+    long pieceBytes = bytes <= LARGEST_FOR_ONE_THREAD ? ONE_THREADS_PIECE : Math.clamp(Long.highestOneBit(bytes / threads / PIECES_PER_THREAD), SMALLEST_SHARED_PIECE, StagingBuffer.HALF_BYTES);
     Transfer transfer = new Transfer(direction, region, host, shape, pieceBytes);
     int helpers = threads - 1;
     withBuffer(

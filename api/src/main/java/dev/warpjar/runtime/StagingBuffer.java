@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
  * while the device works on the other.
  */
 final class StagingBuffer {
+  /** Above 2.5 MiB, HotSpot copies past the caches, which is much faster from several cores. */
   static final long HALF_BYTES = 4 << 20;
 
   final WorkQueue queue;

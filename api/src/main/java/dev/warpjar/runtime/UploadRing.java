@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * use.
  */
 final class UploadRing {
-  private static final long HALF_BYTES = 1 << 20;
+  /** Small enough to stay in a core's cache beside the source. */
+  private static final long HALF_BYTES = 256 << 10;
+
   private static final long ALIGNMENT = 256;
 
   private final WorkQueue queue;

@@ -18,7 +18,7 @@ class RaceTest {
     Standings standings =
         new Race("work", Unit.MICROSECONDS, 5)
             .addForeign("floor", count -> count * drift[turns++ / 2])
-            .addForeign("slow", count -> 3 * count * drift[turns++ / 2])
+            .addForeign("slow", count -> 3L * count * drift[turns++ / 2])
             .run(Duration.ZERO);
     assertThat(standings.timeRatio("slow", "floor")).isEqualTo(3);
     assertThat(standings.figure("floor")).isEqualTo("2.00");

@@ -65,12 +65,12 @@ public abstract class LibcudaBackend implements Backend {
     CudaVersion version;
     try {
       library = find(lifetime);
-      Rehearsal.startOnce(this);
       version = vet(library);
     } catch (UnusableException | RuntimeException e) {
       lifetime.close();
       throw e;
     }
+    Rehearsal.startOnce(this); // Any sooner, and it slows the linking above.
     require(library, "cuInit", 0);
     if (query(library, "cuDeviceGetCount") == 0) {
       throw Diagnosis.noDevices();

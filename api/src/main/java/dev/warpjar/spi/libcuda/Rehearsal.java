@@ -22,7 +22,7 @@ final class Rehearsal implements Runnable {
           runtime.ArgumentBlock StreamLoan Element runtime.Allocation runtime.Fence runtime.Events
           ArrayView runtime.Region runtime.Copies runtime.Recording runtime.Backoff
           runtime.UploadRing runtime.PinnedRange runtime.PinnedRange$Block runtime.Transfer
-          runtime.StagingBuffer runtime.Crew KernelModule ptx.manifest.ManifestText
+          runtime.StagingBuffer runtime.Crew runtime.Log KernelModule ptx.manifest.ManifestText
           ptx.manifest.ManifestReader ptx.manifest.AreaManifest ptx.KernelSignature
           ptx.KernelParameter ptx.PtxTier ptx.PtxVersion area.AreaPtx area.EmbeddedPtx area.Image
           area.ImageRequest spi.libcuda.ModuleImage runtime.Log$Holder Kernel runtime.LoadedKernel
@@ -55,11 +55,10 @@ final class Rehearsal implements Runnable {
   @Override
   public void run() {
     try {
+      backend.rehearse();
       for (String name : CLASSES) {
         initialise(name);
       }
-      // Not sooner: the probe's own linking needs the same classes, and would wait for them.
-      backend.rehearse();
       // The JDK's first digest, and its first comparison of records, each take milliseconds.
       Key key = new Key(Sha256.of(new byte[1]), 0);
       boolean _ = key.equals(new Key("", key.hashCode()));

@@ -17,9 +17,9 @@ record Event(
 
   static final List<Event> LAUNCHES =
       List.of(
-          new Event("launch", Work.LAUNCH, 0, MICROSECONDS, 200, 3000, LAUNCH_TARGET),
+          new Event("launch", Work.LAUNCH, 0, MICROSECONDS, 200, 2400, LAUNCH_TARGET),
           new Event(
-              "launch and wait", Work.LAUNCH_AND_WAIT, 0, MICROSECONDS, 100, 2400, LAUNCH_TARGET));
+              "launch and wait", Work.LAUNCH_AND_WAIT, 0, MICROSECONDS, 100, 1500, LAUNCH_TARGET));
 
   static List<Event> all() {
     List<Event> events = new ArrayList<>(LAUNCHES);
@@ -30,7 +30,7 @@ record Event(
             0,
             new Unit("million/s", nanos -> 1e3 / nanos),
             Work.THREADS * 500,
-            2000,
+            1500,
             Target.rateAtLeast(0.9, CXX)));
     events.add(
         new Event(
@@ -39,7 +39,7 @@ record Event(
             1 << 20,
             MICROSECONDS,
             200,
-            1200,
+            900,
             Target.timeAtMost(1.3, CXX)));
     events.add(
         new Event(
@@ -68,7 +68,7 @@ record Event(
     int operations = Math.clamp((16 << 20) / bytes, bytes <= 4 << 20 ? 10 : 1, 100);
     Unit unit = bytes < 1 << 20 ? MICROSECONDS : Unit.gigabytesPerSecond(bytes);
     // The first size also warms up the code that copies.
-    int millis = bytes == 4 << 10 || bytes == Work.LARGEST_COPY ? 1200 : 400;
+    int millis = bytes == 4 << 10 || bytes == Work.LARGEST_COPY ? 900 : 300;
     return new Event(what + ", " + size, work, bytes, unit, operations, millis, target);
   }
 

@@ -1,5 +1,6 @@
 package dev.warpjar.benchmarks.runtime;
 
+import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.benchmarks.Bench;
@@ -20,11 +21,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** From starting a process until it prints one saxpy's result. The JVM has no tuning flags. */
+/** From starting a process until it prints one saxpy's result. */
 final class Startup {
   static final String TITLE = "start to first result";
   static final Target TARGET = Target.millisAbove(250, Field.CXX);
 
+  private static final String WITH_AOT_CACHE = Field.FFM + ", AOT cache";
   private static final String RESULT = "7";
 
   private Startup() {}
@@ -38,7 +40,8 @@ final class Startup {
       commands.put(Field.CONTROL, List.of(program.toString(), module));
     }
     String core = "warpjar-(api|ptx|benchmarks)";
-    commands.put(Field.FFM, java(core + "|backend-ffm", FirstResult.OnWarpjar.class, module));
+List<String> onFfm = java(core + "|backend-ffm", FirstResult.OnWarpjar.class, module);
+    commands.put(Field.FFM, onFfm);
     commands.put(Field.WARPJAR_JCUDA, java(core + "|jcuda", FirstResult.OnWarpjar.class, module));
     commands.put(Field.JCUDA, java("benchmarks|^jcuda", FirstResult.OnJcuda.class, module));
     commands.put(
@@ -55,7 +58,25 @@ final class Startup {
             race.addForeign(name, trial(command));
           }
         });
+    addWithAotCache(race, bench, onFfm);
     return race;
+  }
+
+  /** The one contender with a tuning flag: the JDK's cache of loaded and linked classes. */
+  private static void addWithAotCache(Race race, Bench bench, List<String> plain) throws IOException, InterruptedException {
+    Path cache = bench.file("first-result.aot");
+    new ProcessBuilder(withOption(plain, "-XX:AOTCacheOutput=" + cache)).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor();
+    if (Files.exists(cache)) {
+      race.addForeign(WITH_AOT_CACHE, trial(withOption(plain, "-XX:AOTCache=" + cache)));
+    } else {
+      bench.out().println(WITH_AOT_CACHE + " is left out: this JVM wrote no cache");
+    }
+  }
+
+  private static List<String> withOption(List<String> java, String option) {
+    List<String> command = new ArrayList<>(java);
+    command.add(1, option);
+    return command;
   }
 
   /** Each program gets only the jars that it would ship with. */
