@@ -8,8 +8,9 @@ import java.time.Duration;
 
 /** The strategies, each for a count and for a condition. */
 final class Rounds {
-  private static final double SHORTEST_SLEEP_MICROS = 300;
-  private static final double SLEPT_SHARE = 0.93;
+  private static final long LONGEST_POLLED_RUN_NANOS = 50_000_000;
+  private static final long LATEST_WAKING_NANOS = 1_200_000;
+  private static final int PREDICTED_PER_ERROR = 16;
 
   private final Plan plan;
   private final Launches launches;
@@ -103,14 +104,21 @@ final class Rounds {
   }
 
   /**
-   * A wait polls less often the longer it lasts, and so oversleeps. Starting a second one just
-   * before the predicted end has it spinning when that comes.
+   * A parked thread wakes up to a millisecond late on some systems, which a short run would feel. So
+   * a platform thread sleeps only until shortly before the predicted end, and polls around that.
    */
   private void awaitEnd(long start) {
-    double micros = plan.choice.micros() * SLEPT_SHARE - (System.nanoTime() - start) / 1e3;
-    if (micros < SHORTEST_SLEEP_MICROS
-        || !stream.synchronize(Duration.ofNanos((long) (micros * 1e3)))) {
-      stream.synchronize();
+    long predicted = (long) (plan.choice.micros() * 1e3);
+    if (predicted < LONGEST_POLLED_RUN_NANOS && !Thread.currentThread().isVirtual()) {
+      long margin = predicted / PREDICTED_PER_ERROR + LATEST_WAKING_NANOS;
+      long sleep = predicted - margin - (System.nanoTime() - start);
+      if (sleep > 0 && stream.synchronize(Duration.ofNanos(sleep))) {
+        return;
+      }
+      while (System.nanoTime() - start < predicted + margin && !stream.isIdle()) {
+        Thread.onSpinWait();
+      }
     }
+    stream.synchronize();
   }
 }

@@ -79,40 +79,52 @@ struct Run {
 class Barrier {
   static constexpr unsigned kVote = 1 << 16;
 
-  unsigned* counter;
+  size_t counter;  // An address in global memory.
   unsigned before = 0, otherBefore = 0;
 
   __device__ void add(unsigned amount) const {
-    asm volatile("red.release.gpu.add.u32 [%0], %1;" ::"l"(counter), "r"(amount) : "memory");
+    asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(counter), "r"(amount) : "memory");
   }
 
   __device__ bool arrivesLast() const {
     unsigned seen;
-    asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(seen) : "l"(counter) : "memory");
+    asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;"
+                 : "=r"(seen) : "l"(counter) : "memory");
     return seen - before == gridDim.x - 1;
   }
 
   __device__ unsigned await(unsigned arrivals) const {
     unsigned seen;
     do {
-      asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+      asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
     } while ((seen - before) % kVote != arrivals);
     return seen - before;
   }
 
-  __device__ bool leave(unsigned gained) {
+  __device__ void leave(unsigned gained) {
     unsigned after = before + gained;
     before = otherBefore;
     otherBefore = after;
-    counter = reinterpret_cast<unsigned*>(reinterpret_cast<size_t>(counter) ^ sizeof(unsigned));
-    return __syncthreads_or(gained >= kVote);
+    counter ^= sizeof(unsigned);
   }
 
  public:
-  __device__ explicit Barrier(Control* control) : counter(control->barriers) {}
+  __device__ explicit Barrier(Control* control)
+      : counter(__cvta_generic_to_global(control->barriers)) {}
 
-  // Follows a __syncthreads(). Returns whether any block voted.
-  __device__ bool pass(bool blockVotes) {
+  // Each kind follows a __syncthreads().
+  __device__ void pass() {
+    if (gridDim.x > 1) {
+      if (threadIdx.x == 0) {
+        add(1);
+        leave(await(gridDim.x));
+      }
+      __syncthreads();
+    }
+  }
+
+  // Returns whether any block voted.
+  __device__ bool poll(bool blockVotes) {
     if (gridDim.x == 1) {
       return blockVotes;
     }
@@ -120,11 +132,12 @@ class Barrier {
     if (threadIdx.x == 0) {
       add(1 + blockVotes * kVote);
       gained = await(gridDim.x);
+      leave(gained);
     }
-    return leave(gained);
+    return __syncthreads_or(gained >= kVote);
   }
 
-  // As pass, but the last block to arrive casts the only vote while the others wait. If each read
+  // As poll, but the last block to arrive casts the only vote while the others wait. If each read
   // the condition for itself, a fast block could change it in the next round under a slow one.
   template <class Vote>
   __device__ bool decide(Vote vote) {
@@ -139,8 +152,9 @@ class Barrier {
       } else {
         gained = await(gridDim.x + 1);
       }
+      leave(gained);
     }
-    return leave(gained);
+    return __syncthreads_or(gained >= kVote);
   }
 };
 
@@ -173,12 +187,14 @@ __device__ __forceinline__ void iterate(const Program& program, const State& sta
       if (++layer == run.layers) {
         break;
       }
-      barrier.pass(false);
+      barrier.pass();
     }
     if (Program::warpjar_has_until) {
       again = barrier.decide([&] { return !program.warpjar_stops(state, round); });
+    } else if (Program::warpjar_has_votes) {
+      again = barrier.poll(votes);
     } else {
-      again = barrier.pass(votes) || !Program::warpjar_has_votes;
+      barrier.pass();
     }
   }
   if (blockIdx.x == 0 && threadIdx.x == 0) {
