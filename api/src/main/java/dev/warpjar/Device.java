@@ -4,6 +4,7 @@ import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.NoDeviceException;
@@ -23,6 +24,7 @@ import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -34,6 +36,7 @@ import java.util.stream.IntStream;
  */
 public final class Device extends Allocator implements AutoCloseable {
   private static final long LEGACY_STREAM = 1;
+  private static final long PER_THREAD_STREAM = 2;
 
   final Context context;
   final Staging staging;
@@ -208,6 +211,7 @@ public final class Device extends Allocator implements AutoCloseable {
    * @throws IllegalArgumentException if the backend can tell that this is no such memory
    */
   public DeviceArray.OfByte importMemory(long address, long byteSize, Runnable whenReleased) {
+    Objects.requireNonNull(whenReleased, "whenReleased");
     Region region = ImportedMemory.wrap(context, address, byteSize, whenReleased);
     return new DeviceArray.OfByte(new ArrayView(this, region, true));
   }
@@ -245,8 +249,15 @@ public final class Device extends Allocator implements AutoCloseable {
    * Wraps another library's {@code CUstream} of this GPU's primary context, where 0 is CUDA's
    * legacy default stream. The handle cannot be checked, and must stay valid until the wrapper is
    * closed. Closing the wrapper waits for the stream's work, and does not destroy it.
+   *
+   * @throws IllegalArgumentException for {@code CU_STREAM_PER_THREAD}
    */
   public DeviceStream importStream(long handle) {
+    if (handle == PER_THREAD_STREAM && caps().supports(DeviceFeature.NATIVE_HANDLES)) {
+      throw new IllegalArgumentException(
+          "CU_STREAM_PER_THREAD names another stream on each thread, so no wait could cover it."
+              + " Give the other library a stream of its own, and import that.");
+    }
     return new DeviceStream(
         this, WorkQueue.imported(context, handle == 0 ? LEGACY_STREAM : handle));
   }
@@ -277,7 +288,7 @@ public final class Device extends Allocator implements AutoCloseable {
    * when asked, so one in work that nothing waits for is found by the next call.
    */
   public void onFault(Consumer<? super DeviceFaultException> listener) {
-    context.onFault(listener);
+    context.onFault(Objects.requireNonNull(listener, "listener"));
   }
 
   /**
@@ -295,7 +306,8 @@ public final class Device extends Allocator implements AutoCloseable {
 
   /**
    * Waits for queued work, then releases everything. Another thread that is using the device gets
-   * an {@link IllegalStateException}. A fault that nobody has seen yet is logged.
+   * an {@link IllegalStateException}. A fault that nobody has seen yet is logged. Called from a
+   * callback of {@link #importMemory} or {@link DeviceStream#onDestroy}, it finishes on another thread.
    */
   @Override
   public void close() {

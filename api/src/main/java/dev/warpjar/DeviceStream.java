@@ -7,6 +7,7 @@ import dev.warpjar.runtime.Context;
 import dev.warpjar.runtime.Replay;
 import dev.warpjar.runtime.WorkQueue;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -117,7 +118,7 @@ public final class DeviceStream implements AutoCloseable {
    * it kept for them.
    */
   public void onDestroy(Runnable action) {
-    queue.onDestroy(action);
+    queue.onDestroy(Objects.requireNonNull(action, "action"));
   }
 
   /** Tells whether all queued work has ended, without waiting. */

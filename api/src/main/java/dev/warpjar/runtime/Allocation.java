@@ -27,6 +27,10 @@ public final class Allocation extends Resource {
     Events.allocation(context, bytes, address, false);
   }
 
+  boolean isFrom(Pool source) {
+    return pool == source;
+  }
+
   long address() {
     return address;
   }

@@ -10,6 +10,7 @@ import dev.warpjar.model.OpenResource;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.RowCopies;
 import dev.warpjar.spi.StreamPriorities;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,7 @@ public final class Context {
   final DriverCaps caps;
   final long handle;
   final Set<WorkQueue> queues = ConcurrentHashMap.newKeySet();
+  final Set<Pool> pools = ConcurrentHashMap.newKeySet();
   final Set<Recording> recordings = ConcurrentHashMap.newKeySet();
   final Deque<PinnedRange> idleReadbacks = new ConcurrentLinkedDeque<>();
   final Resources resources;
@@ -121,7 +123,15 @@ public final class Context {
     checkUsable();
     Recording.checkNoneOnThisThread(this);
     long start = System.nanoTime();
-    for (Fence fence : queues.stream().map(WorkQueue::fenceHere).toList()) {
+    List<Fence> fences = new ArrayList<>();
+    for (WorkQueue queue : queues) {
+      Fence fence = queue.fenceWithin(timeoutNanos - (System.nanoTime() - start));
+      if (fence == null) {
+        return false;
+      }
+      fences.add(fence);
+    }
+    for (Fence fence : fences) {
       if (!fence.await(timeoutNanos - (System.nanoTime() - start))) {
         return false;
       }
@@ -174,13 +184,9 @@ public final class Context {
 
   /** Passes the gate, which {@link #leave} must follow unless this throws. */
   void enter() {
-    callsInFlight.incrementAndGet();
-    try {
-      checkUsable();
-    } catch (RuntimeException e) {
-      leave();
-      throw e;
-    }
+    do {
+      checkUsable(); // Outside, or threads that keep failing would keep the gate from emptying.
+    } while (!tryEnter());
   }
 
   /**
@@ -188,6 +194,9 @@ public final class Context {
    * {@link #close} has taken that over.
    */
   boolean tryEnter() {
+    if (closed.get()) {
+      return false;
+    }
     callsInFlight.incrementAndGet();
     if (closed.get()) {
       leave();
@@ -250,6 +259,15 @@ public final class Context {
     if (closed.getAndSet(true)) {
       return;
     }
+    queues.forEach(WorkQueue::endOwnLoans);
+    if (CleanUp.isUnderWay(this)) { // This thread is itself a call in flight.
+      Thread.ofPlatform().name("warpjar-close").daemon(false).start(this::finishClosing);
+    } else {
+      finishClosing();
+    }
+  }
+
+  private void finishClosing() {
     Backoff.awaitUninterruptibly(() -> callsInFlight.get() == 0);
     try {
       queues.forEach(WorkQueue::drain);

@@ -88,7 +88,7 @@ final class GpuHealth {
     if (first == null) {
       List<String> launches = new ArrayList<>();
       contexts.forEach(context -> launches.addAll(context.recentLaunches()));
-      first = new Fault(explain(deviceName, launches), cause, launches);
+      first = new Fault(explain(deviceName, launches), cause, List.copyOf(launches));
       fault = first;
       for (Listener listener : listeners) {
         tell(listener.action(), first);

@@ -46,6 +46,6 @@ public final class ImportedMemory extends Resource {
 
   @Override
   void destroy() {
-    Log.runUsersCode("The release of imported memory", whenReleased);
+    CleanUp.runUsersCode(context, "The release of imported memory", whenReleased);
   }
 }

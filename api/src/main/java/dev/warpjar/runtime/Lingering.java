@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.Predicate;
 
 /**
  * Closed resources that wait for queued work. A stream's waits end in order, so each has a line.
@@ -59,6 +60,18 @@ final class Lingering {
       lines.put(line.getKey(), line.getValue());
       fences.add(new Fence(line.getKey(), line.getValue().getLast().position()));
     }
+    return fences;
+  }
+
+  /** Returns what the resources of some kind wait for. */
+  synchronized List<Fence> fencesOf(Predicate<Resource> kind) {
+    List<Fence> fences = new ArrayList<>();
+    lines.forEach(
+        (queue, line) ->
+            line.reversed().stream()
+                .filter(wait -> kind.test(wait.waiter().resource))
+                .findFirst()
+                .ifPresent(last -> fences.add(new Fence(queue, last.position()))));
     return fences;
   }
 

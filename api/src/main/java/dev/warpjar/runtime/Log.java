@@ -18,12 +18,7 @@ public final class Log {
     Holder.LOGGER.log(System.Logger.Level.DEBUG, message);
   }
 
-  /** Runs a callback whose failure must not stop the clean-up around it. */
-  static void runUsersCode(String what, Runnable callback) {
-    try {
-      callback.run();
-    } catch (RuntimeException e) {
-      Holder.LOGGER.log(System.Logger.Level.WARNING, what + " failed.", e);
-    }
+  static void warn(String message, Throwable cause) {
+    Holder.LOGGER.log(System.Logger.Level.WARNING, message, cause);
   }
 }

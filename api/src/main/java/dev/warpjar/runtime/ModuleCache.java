@@ -48,7 +48,7 @@ public final class ModuleCache {
         }
         return module;
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       release(request);
       throw e;
     }

@@ -7,7 +7,6 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.MemoryPools;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,24 +16,26 @@ import org.jspecify.annotations.Nullable;
  * and frees of idle memory, so it never waits, and an array's first use can wait for it.
  */
 public final class Pool extends Resource {
-  private final long budget;
+  private final Budget budget;
   private final boolean listed;
-  private final AtomicLong used = new AtomicLong();
   private final @Nullable Native driverPool;
-  private volatile long mostUsed;
 
   private record Native(MemoryPools pools, long handle, WorkQueue queue) {}
 
   private Pool(Context context, long budget, boolean listed, @Nullable Native driverPool) {
     super(context);
-    this.budget = budget;
+    this.budget = new Budget(budget, context.caps.totalMemoryBytes());
     this.listed = listed;
     this.driverPool = driverPool;
   }
 
   public static Pool create(Context context, long budget, boolean listed) {
     return context.call(
-        () -> context.resources.add(new Pool(context, budget, listed, createNative(context))));
+        () -> {
+          Pool pool = new Pool(context, budget, listed, createNative(context));
+          context.pools.add(pool);
+          return context.resources.add(pool);
+        });
   }
 
   private static @Nullable Native createNative(Context context) {
@@ -58,10 +59,13 @@ public final class Pool extends Resource {
     try {
       return tryAllocate(stream, bytes, length, elements);
     } catch (DeviceOutOfMemoryException e) {
-      boolean overBudget = bytes > budget - used.get();
-      if (bytes > Math.min(budget, context.caps.totalMemoryBytes())
-          || !(overBudget ? context.resources.reclaim() : reclaimAll())) {
+      if (!budget.couldEverFit(bytes)) {
         throw e;
+      }
+      if (budget.hasRoomFor(bytes)) {
+        Reclamation.ofEverything(context);
+      } else { // A full budget must not wait for other tenants' work.
+        context.resources.reclaim(closed -> closed instanceof Allocation own && own.isFrom(this));
       }
       return tryAllocate(stream, bytes, length, elements);
     }
@@ -134,32 +138,19 @@ public final class Pool extends Resource {
     }
   }
 
-  /** Counts bytes as used. Returns whether more are used than ever since the last trim. */
+  /** Takes a share of the budget, and a hold. Returns whether the driver may need more memory. */
   private boolean charge(long bytes) {
     checkUsable();
-    long before;
-    do {
-      before = used.get();
-      if (bytes > budget - before) {
-        throw new DeviceOutOfMemoryException(
-            "Cannot allocate %d bytes from a pool that uses %d of its budget of %d."
-                    .formatted(bytes, before, budget)
-                + " Close arrays that are no longer needed, or raise the budget.");
-      }
-    } while (!used.compareAndSet(before, before + bytes));
+    boolean grows = budget.charge(bytes);
     if (!usage.tryHold()) {
-      used.addAndGet(-bytes);
+      budget.refund(bytes);
       throw closedError();
-    }
-    boolean grows = before + bytes > mostUsed;
-    if (grows && bytes <= context.caps.totalMemoryBytes()) {
-      mostUsed = before + bytes;
     }
     return grows;
   }
 
   private void refund(long bytes) {
-    used.addAndGet(-bytes);
+    budget.refund(bytes);
     usage.release();
   }
 
@@ -171,26 +162,9 @@ public final class Pool extends Resource {
                     context.caps.name(),
                     context.freeMemoryBytes(),
                     context.caps.totalMemoryBytes(),
-                    used.get() - bytes)
+                    budget.used() - bytes)
             + " Close arrays that are no longer needed, or work in smaller pieces.",
         new DriverException(DriverCodes.OUT_OF_MEMORY, e.call(), e.detail()));
-  }
-
-  /** Gets back what closed arrays and all pools hold. Returns false if that was nothing. */
-  private boolean reclaimAll() {
-    boolean gained = context.resources.reclaim();
-    for (WorkQueue queue : context.queues) {
-      if (queue.hasQueuedFrees() && (driverPool == null || queue != driverPool.queue())) {
-        queue.fenceHere().await();
-        gained = true;
-      }
-    }
-    for (Resource resource : context.resources.newestFirst()) {
-      if (resource instanceof Pool pool) {
-        gained |= pool.tryTrim(0);
-      }
-    }
-    return gained;
   }
 
   /** Frees behind the work of the one stream that may still use the memory, if that is open. */
@@ -228,21 +202,21 @@ public final class Pool extends Resource {
   }
 
   public long budget() {
-    return budget;
+    return budget.limit;
   }
 
   public long usedBytes() {
     context.resources.collect();
-    return used.get();
+    return budget.used();
   }
 
   public long reservedBytes() {
     checkUsable();
     if (driverPool == null || !usage.tryHold()) {
-      return used.get();
+      return budget.used();
     }
     try {
-      return Math.max(used.get(), reserved(driverPool).orElse(0));
+      return Math.max(budget.used(), reserved(driverPool).orElse(0));
     } finally {
       usage.release();
     }
@@ -254,30 +228,27 @@ public final class Pool extends Resource {
 
   public void trim(long keptBytes) {
     checkUsable();
-    context.resources.collect();
-    for (WorkQueue queue : context.queues) {
-      if (queue.hasQueuedFrees()) {
-        queue.tryPoll(Long.MAX_VALUE); // The driver gives back only what it has shown to be done.
-      }
-    }
-    boolean _ = tryTrim(keptBytes);
+    Reclamation.ofWhatIsIdle(context);
+    giveBack(keptBytes);
   }
 
-  /** Returns false if it is sure that nothing was given back. */
-  private boolean tryTrim(long keptBytes) {
+  void awaitOwnFrees() {
+    if (driverPool != null) {
+      driverPool.queue().awaitUninterruptibly();
+    }
+  }
+
+  /** Returns unused memory to the driver, as far as its frees are settled. */
+  void giveBack(long keptBytes) {
     Native pool = driverPool;
     if (pool == null || !usage.tryHold()) {
-      return false;
+      return;
     }
     try {
-      OptionalLong before = reserved(pool);
-      pool.queue().awaitUninterruptibly();
-      context.run(() -> context.queues.forEach(queue -> queue.settleFrees(pool.pools())));
       context.run(
           () ->
               LongCalls.run(() -> pool.pools().trimPool(context.handle, pool.handle(), keptBytes)));
-      mostUsed = 0;
-      return before.isEmpty() || !reserved(pool).equals(before);
+      budget.forgetPeak();
     } finally {
       usage.release();
     }
@@ -301,6 +272,7 @@ public final class Pool extends Resource {
 
   @Override
   void destroy() {
+    context.pools.remove(this);
     if (driverPool != null) {
       driverPool.queue().drain();
       driverPool.queue().close();

@@ -1,5 +1,6 @@
 package dev.warpjar.runtime;
 
+import dev.warpjar.model.DriverException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -14,11 +15,17 @@ import java.util.Deque;
 final class Progress {
   private static final int MAX_SPARE_MARKERS = 16;
 
+  /** A loop of short deadlines takes a fence each time, and must not use up events. */
+  private static final int MAX_MARKERS_FOR_UNSEEN_WORK = 256;
+
+  private static final long NONE = Long.MAX_VALUE;
+
   private final Context context;
   private final long stream;
   private final Deque<Marker> recorded = new ArrayDeque<>();
   private final Deque<Marker> spare = new ArrayDeque<>();
   private long queued;
+  private long opened = NONE;
   private boolean tailIsAwaited;
   private volatile long reached;
 
@@ -52,6 +59,16 @@ final class Progress {
     queued++;
   }
 
+  /** As {@link #advance}. The driver may lack a part of the operation until {@link #close}. */
+  void open() {
+    advance();
+    opened = queued;
+  }
+
+  void close() {
+    opened = NONE;
+  }
+
   /** Numbers whatever another library may have queued. An earlier fence then waits for it too. */
   void countUnseenWork() {
     queued++;
@@ -61,6 +78,20 @@ final class Progress {
   long fence() {
     tailIsAwaited = reached < queued;
     return queued;
+  }
+
+  /** As {@link #fence}, where another library's work may follow with no chance of a marker. */
+  long fenceUnseenWork() {
+    countUnseenWork();
+    long position = fence();
+    if (tailIsAwaited && opened == NONE && recorded.size() < MAX_MARKERS_FOR_UNSEEN_WORK) {
+      try {
+        markTail();
+      } catch (DriverException e) {
+        var _ = context.explain(e); // A fault fails the wait. Else it polls the whole stream.
+      }
+    }
+    return position;
   }
 
   /** Asks the driver for news, up to a position that {@link #fence} gave. */
@@ -74,8 +105,8 @@ final class Progress {
       recycle(recorded.removeFirst());
     }
     if (reached < position && context.driver.isStreamDone(context.handle, stream)) {
-      reached = queued;
-      tailIsAwaited = false;
+      reached = Math.min(queued, opened - 1);
+      tailIsAwaited &= reached < queued;
     }
   }
 

@@ -4,6 +4,7 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.model.OpenResource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,7 @@ final class Resources {
   }
 
   /** Lists all that is not yet destroyed. */
-  synchronized List<Resource> newestFirst() {
+  private synchronized List<Resource> newestFirst() {
     List<Resource> all = new ArrayList<>();
     for (Resource each = newest; each != null; each = each.older) {
       all.add(each);
@@ -91,7 +92,7 @@ final class Resources {
 
   /** Looks at a few streams in turn, and destroys the closed resources whose work has ended. */
   void collectSome() {
-    if (!lingering.isEmpty()) {
+    if (!lingering.isEmpty() && !CleanUp.isUnderWay(context)) {
       collect(lingering.nextFences(POLLS_PER_CALL));
     }
   }
@@ -102,25 +103,27 @@ final class Resources {
   }
 
   private void collect(List<Fence> fences) {
-    if (!context.tryEnter()) {
+    if (fences.isEmpty() || !context.tryEnter()) {
       return;
     }
     try {
       for (Fence fence : fences) {
         context.quietly(() -> fence.queue().tryPoll(fence.position()));
-        lingering.takeReached(fence.queue()).forEach(this::destroy);
+        List<Resource> reached = lingering.takeReached(fence.queue());
+        if (!reached.isEmpty()) {
+          CleanUp.run(context, () -> reached.forEach(this::destroy));
+        }
       }
     } finally {
       context.leave();
     }
   }
 
-  /** Waits for every lingering resource and destroys it. Returns false if there was none. */
-  boolean reclaim() {
-    List<Fence> fences = lingering.nextFences(Integer.MAX_VALUE);
+  /** Waits for the lingering resources of some kind, and destroys them. */
+  void reclaim(Predicate<Resource> kind) {
+    List<Fence> fences = lingering.fencesOf(kind);
     fences.forEach(Fence::await);
-    collect();
-    return !fences.isEmpty();
+    collect(fences);
   }
 
   /** Destroys everything, once no call is in flight and every stream has drained. */

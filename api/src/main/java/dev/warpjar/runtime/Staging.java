@@ -99,7 +99,7 @@ public final class Staging {
     source.awaitUses();
     destination.awaitUses();
     Optional<PeerCopies> direct = context.driver.feature(PeerCopies.class);
-    if (direct.isEmpty() || !context.driver.equals(peer.context.driver) || source.bytes() == 0) {
+    if (direct.isEmpty() || !sharesHandlesWith(peer) || source.bytes() == 0) {
       relay(peer, source, destination);
       return;
     }
@@ -115,6 +115,12 @@ public final class Staging {
       source.usage().release();
     }
     Events.endCopy(span, context, Direction.BETWEEN_DEVICES, source.bytes());
+  }
+
+  /** Each probe may make a new driver, but those with native handles all stand for NVIDIA's. */
+  private boolean sharesHandlesWith(Staging peer) {
+    return context.driver.equals(peer.context.driver)
+        || (context.driver.hasNativeHandles() && peer.context.driver.hasNativeHandles());
   }
 
   private void copyDirectly(PeerCopies copies, WorkQueue queue, Region source, Region destination) {

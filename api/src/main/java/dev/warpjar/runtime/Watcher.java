@@ -81,10 +81,13 @@ final class Watcher {
           return;
         }
       }
-      watches.removeIf(watch -> isOver(watch, now));
       if (watches.isEmpty()) {
+        // Right after the look at the arrivals, since a poll may park and so use up their wake-up.
         LockSupport.parkNanos(IDLE_NANOS);
-      } else if (now - lastArrival > SPIN_NANOS) {
+        continue;
+      }
+      watches.removeIf(watch -> isOver(watch, now));
+      if (!watches.isEmpty() && now - lastArrival > SPIN_NANOS) {
         Backoff.park(lastArrival, Context.FOR_EVER);
       }
     }

@@ -86,14 +86,17 @@ public final class WorkQueue extends Resource implements Timeline {
 
   // Queueing
 
-  /** Takes the lock for one operation, which {@link #end} must follow unless this throws. */
+  /**
+   * Takes the lock for one operation, which {@link #end} must follow unless this throws. One that
+   * begins within another, as in a loan, is a part of that one.
+   */
   public void begin() {
     lock.lock();
     boolean begun = false;
     try {
       checkUsable();
       recording = recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
-      if (recording == null) {
+      if (recording == null && lock.getHoldCount() == 1) {
         advance();
       }
       begun = true;
@@ -112,11 +115,21 @@ public final class WorkQueue extends Resource implements Timeline {
       pollWanted = false;
       progress.poll(progress.queued());
     }
-    progress.advance();
+    progress.open();
   }
 
   public void end() {
+    if (lock.getHoldCount() == 1) {
+      progress.close();
+    }
     lock.unlock();
+  }
+
+  /** Ends what this thread has left open, which it could else neither wait for nor destroy. */
+  void endOwnLoans() {
+    while (lock.isHeldByCurrentThread()) {
+      end();
+    }
   }
 
   public boolean isHeldByCurrentThread() {
@@ -160,11 +173,11 @@ public final class WorkQueue extends Resource implements Timeline {
     return progress.queued();
   }
 
-  /** Queues a free, even while the device closes. Returns false if this stream is closed. */
+  /** Queues a free, even while the device closes. Returns false if this stream is closed, or lent to a library whose work would come after the free. */
   boolean tryQueueFree(MemoryPools pools, long address) {
     lock.lock();
     try {
-      if (usage.isRetired()) {
+      if (usage.isRetired() || lock.getHoldCount() > 1) {
         return false;
       }
       progress.advance();
@@ -203,6 +216,7 @@ public final class WorkQueue extends Resource implements Timeline {
   void divert(@Nullable Recording to) {
     lock.lock();
     try {
+      recording = to; // For a loan that is open around the recording.
       if (to == null) {
         recordings.remove(Thread.currentThread());
       } else {
@@ -249,10 +263,7 @@ public final class WorkQueue extends Resource implements Timeline {
   private long fence() {
     lock.lock();
     try {
-      if (shared) {
-        progress.countUnseenWork();
-      }
-      return progress.fence();
+      return shared ? progress.fenceUnseenWork() : progress.fence();
     } finally {
       lock.unlock();
     }
@@ -260,6 +271,28 @@ public final class WorkQueue extends Resource implements Timeline {
 
   Fence fenceHere() {
     return new Fence(this, fence());
+  }
+
+  /** As {@link #fenceHere}. Returns null if the time runs out first. */
+  @Nullable Fence fenceWithin(long timeoutNanos) {
+    if (!lockWithin(timeoutNanos)) {
+      return null;
+    }
+    try {
+      return fenceHere();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The lock's holder may be inside a launch that the driver holds up, its queue being full. */
+  private boolean lockWithin(long timeoutNanos) {
+    try {
+      return lock.tryLock() || lock.tryLock(timeoutNanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WaitInterruptedException();
+    }
   }
 
   /** Updates {@link #reached} as far as a fence's position, or has the lock's holder do so. */
@@ -280,6 +313,10 @@ public final class WorkQueue extends Resource implements Timeline {
   @Override
   public boolean hasReached(long position) {
     if (reached() < position) {
+      if (lock.isHeldByCurrentThread()) {
+        throw new IllegalStateException(
+            "Cannot wait for a stream that is lent on this thread. Close the loan first.");
+      }
       tryPoll(position);
     }
     return reached() >= position;
@@ -314,14 +351,8 @@ public final class WorkQueue extends Resource implements Timeline {
   /** Waits for the work queued so far. Returns false if the time runs out first. */
   public boolean synchronize(long timeoutNanos) {
     long start = System.nanoTime();
-    try {
-      // The lock's holder may be inside a launch that the driver holds up, its queue being full.
-      if (!lock.tryLock() && !lock.tryLock(timeoutNanos, TimeUnit.NANOSECONDS)) {
-        return false;
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new WaitInterruptedException();
+    if (!lockWithin(timeoutNanos)) {
+      return false;
     }
     long position;
     try {
@@ -348,7 +379,8 @@ public final class WorkQueue extends Resource implements Timeline {
       if (shared) {
         progress.countUnseenWork();
       }
-      return hasReached(progress.queued());
+      tryPoll(Long.MAX_VALUE);
+      return reached() >= progress.queued();
     } finally {
       lock.unlock();
     }
@@ -395,13 +427,14 @@ public final class WorkQueue extends Resource implements Timeline {
     if (kind != Kind.IMPORTED) {
       return List.of(fenceHere());
     }
+    endOwnLoans();
     drain(); // Its owner may destroy it as soon as close returns, so it cannot be polled later.
     return List.of();
   }
 
   @Override
   void destroy() {
-    lastWishes.forEach(action -> Log.runUsersCode("A stream's last action", action));
+    lastWishes.forEach(action -> CleanUp.runUsersCode(context, "A stream's last action", action));
     lock.lock();
     try {
       context.queues.remove(this);

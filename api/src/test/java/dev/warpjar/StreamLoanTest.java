@@ -1,0 +1,69 @@
+package dev.warpjar;
+
+import static dev.warpjar.Fixture.ONE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A loan is one operation, whatever its thread calls before the library has queued its work. */
+@Timeout(60)
+class StreamLoanTest {
+  @AutoClose private final Fixture<FullDriver> f = new Fixture<>(new FullDriver());
+  private final DeviceStream stream = f.gpu.defaultStream();
+  private final DeviceArray.OfInt array = f.gpu.upload(new int[] {0});
+
+  private void queueLibrarysFill(StreamLoan loan, long address) {
+    f.driver.fill(loan.contextHandle(), loan.streamHandle(), address, 7, Integer.BYTES, 1);
+  }
+
+  @Test
+  void aPollDoesNotTakeItForDone() {
+    try (StreamLoan loan = stream.lend()) {
+      long address = loan.address(array);
+      assertThat(stream.isIdle()).isFalse();
+      queueLibrarysFill(loan, address);
+    }
+    assertThat(stream.isIdle()).isTrue();
+    assertThat(array.toArray()).containsExactly(7);
+  }
+
+  @Test
+  void anArrayThatIsClosedInItIsFreedBehindTheLibrarysWork() {
+    var other = f.gpu.allocateInts(1);
+    try (StreamLoan loan = stream.lend()) {
+      long address = loan.address(array);
+      array.close();
+      f.store.launch(ONE, other, 1);
+      var _ = f.gpu.allocateInts(0);
+      queueLibrarysFill(loan, address);
+    }
+    f.gpu.synchronize();
+    assertThat(f.gpu.pool().usedBytes()).isEqualTo(other.byteSize());
+  }
+
+  @Test
+  void waitingForItsStreamIsRefused() {
+    try (StreamLoan _ = stream.lend()) {
+      assertThatIllegalStateException()
+          .isThrownBy(stream::synchronize)
+          .withMessageContaining("is lent");
+    }
+    stream.synchronize();
+  }
+
+  @Test
+  void closingTheDeviceEndsIt() {
+    Runnable forgetful =
+        () -> {
+          StreamLoan loan = stream.lend();
+          f.gpu.close();
+          assertThatIllegalStateException().isThrownBy(loan::streamHandle);
+        };
+    CompletableFuture.runAsync(forgetful, Thread::startVirtualThread).join();
+    assertThat(f.driver.liveObjects()).isZero();
+  }
+}
