@@ -307,7 +307,8 @@ public final class Device extends Allocator implements AutoCloseable {
   /**
    * Waits for queued work, then releases everything. Another thread that is using the device gets
    * an {@link IllegalStateException}. A fault that nobody has seen yet is logged. Called from a
-   * callback of {@link #importMemory} or {@link DeviceStream#onDestroy}, it finishes on another thread.
+   * callback of {@link #importMemory} or {@link DeviceStream#onDestroy}, it finishes on another
+   * thread.
    */
   @Override
   public void close() {

@@ -8,8 +8,9 @@ import dev.warpjar.runtime.WorkQueue;
  * on one thread. What the library queues meanwhile counts as one of the stream's operations: waits
  * cover it, graphs record it, and its arrays stay until it has ended.
  *
- * <p>Other threads' calls on the stream wait for the loan, so keep it short, and close no array that
- * other streams use during it. Waiting for this stream there is an {@link IllegalStateException}.
+ * <p>Other threads' calls on the stream wait for the loan, so keep it short, and close no array
+ * that other streams use during it. Waiting for this stream there is an {@link
+ * IllegalStateException}.
  */
 public final class StreamLoan implements AutoCloseable {
   private final WorkQueue queue;

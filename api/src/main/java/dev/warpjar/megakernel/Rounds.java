@@ -104,8 +104,8 @@ final class Rounds {
   }
 
   /**
-   * A parked thread wakes up to a millisecond late on some systems, which a short run would feel. So
-   * a platform thread sleeps only until shortly before the predicted end, and polls around that.
+   * A parked thread wakes up to a millisecond late on some systems, which a short run would feel.
+   * So a platform thread sleeps only until shortly before the predicted end, and polls around that.
    */
   private void awaitEnd(long start) {
     long predicted = (long) (plan.choice.micros() * 1e3);

@@ -27,7 +27,6 @@ public final class Staging {
   /** The driver takes one call at a time, so smaller pieces leave the threads queueing for it. */
   private static final long SMALLEST_SHARED_PIECE = 512 << 10;
 
-
   private static final int RELAY_BYTES = 16 << 20;
   private static final int MAX_THREADS =
       Math.min(MAX_BUFFERS, Runtime.getRuntime().availableProcessors());
@@ -82,7 +81,13 @@ public final class Staging {
     Events.Span span = Events.beginCopy();
     boolean shared = bytes > LARGEST_FOR_ONE_THREAD && Crew.canShare(host);
     int threads = shared ? Math.clamp(bytes / SMALLEST_SHARED_PIECE, 1, MAX_THREADS) : 1;
-    long pieceBytes = bytes <= LARGEST_FOR_ONE_THREAD ? ONE_THREADS_PIECE : Math.clamp(Long.highestOneBit(bytes / threads / PIECES_PER_THREAD), SMALLEST_SHARED_PIECE, StagingBuffer.HALF_BYTES);
+    long pieceBytes =
+        bytes <= LARGEST_FOR_ONE_THREAD
+            ? ONE_THREADS_PIECE
+            : Math.clamp(
+                Long.highestOneBit(bytes / threads / PIECES_PER_THREAD),
+                SMALLEST_SHARED_PIECE,
+                StagingBuffer.HALF_BYTES);
     Transfer transfer = new Transfer(direction, region, host, shape, pieceBytes);
     int helpers = threads - 1;
     withBuffer(

@@ -173,7 +173,10 @@ public final class WorkQueue extends Resource implements Timeline {
     return progress.queued();
   }
 
-  /** Queues a free, even while the device closes. Returns false if this stream is closed, or lent to a library whose work would come after the free. */
+  /**
+   * Queues a free, even while the device closes. Returns false if this stream is closed, or lent to
+   * a library whose work would come after the free.
+   */
   boolean tryQueueFree(MemoryPools pools, long address) {
     lock.lock();
     try {

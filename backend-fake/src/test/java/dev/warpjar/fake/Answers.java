@@ -112,7 +112,8 @@ public final class Answers {
   }
 
   /** Runs a build of the kernels on a device, which it closes, and tells whether all is well. */
-boolean check(Path ptx, Device device) throws IOException { try (device) {
+  boolean check(Path ptx, Device device) throws IOException {
+    try (device) {
       KernelModule module = device.loadPtx(Files.readString(ptx));
       List<String> kernels =
           module.request().area().kernels().stream().map(KernelSignature::name).toList();

@@ -1,26 +1,26 @@
 package dev.warpjar.fake;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.warpjar.Device;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.opentest4j.TestAbortedException;
 import dev.warpjar.KernelModule;
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.fake.kernels.Features;
 import dev.warpjar.fake.kernels.FeaturesDebug;
 import dev.warpjar.fake.kernels.Libraries;
 import dev.warpjar.ptx.KernelSignature;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.opentest4j.TestAbortedException;
 
 /** Correct kernels give an H100's answers, with no finding, under every schedule. */
 class CorrectKernelsTest {
@@ -57,20 +57,34 @@ class CorrectKernelsTest {
   }
 
   /** This PTX has 3 MB, which is too much to keep. */
-@Test
-void librariesBuiltForDebuggingMatchTheHardware(@TempDir Path folder) throws IOException, InterruptedException {
-  Path ptx = folder.resolve("libraries.ptx");
-  var nvcc = new ProcessBuilder("nvcc", "-ptx", "-arch=sm_80", "-G", "src/test/cuda/libraries.cu", "-o", ptx.toString());
-  Process compiler;
-  try { compiler = nvcc.redirectErrorStream(true).start(); } catch (IOException e) { throw new TestAbortedException("nvcc is not on the PATH", e); }
-  String log = new String(compiler.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-  // An older toolkit's CUB lacks some of what the kernels use.
-  assumeTrue(compiler.waitFor() == 0, log);
+  @Test
+  void librariesBuiltForDebuggingMatchTheHardware(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    Path ptx = folder.resolve("libraries.ptx");
+    var nvcc =
+        new ProcessBuilder(
+            "nvcc",
+            "-ptx",
+            "-arch=sm_80",
+            "-G",
+            "src/test/cuda/libraries.cu",
+            "-o",
+            ptx.toString());
+    Process compiler;
+    try {
+      compiler = nvcc.redirectErrorStream(true).start();
+    } catch (IOException e) {
+      throw new TestAbortedException("nvcc is not on the PATH", e);
+    }
+    String log = new String(compiler.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    // An older toolkit's CUB lacks some of what the kernels use.
+    assumeTrue(compiler.waitFor() == 0, log);
 
-  assertThat(H100.check(ptx, Device.open(new FakeBackend()))).isTrue();
-}
+    assertThat(H100.check(ptx, Device.open(new FakeBackend()))).isTrue();
+  }
 
-@Test void aWrongAnswerDoesNotAgree() {
+  @Test
+  void aWrongAnswerDoesNotAgree() {
     try (Device device = Device.open(new FakeBackend())) {
       KernelModule module = device.load(Libraries.AREA);
 

@@ -7,7 +7,6 @@ import dev.warpjar.KernelModule;
 import dev.warpjar.fake.kernels.Features;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.PtxSyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +36,18 @@ class DamagedPtxTest {
               ? ODD_WORDS.get(random.nextInt(ODD_WORDS.size()))
               : words.get(Math.floorMod(at + random.nextInt(-60, 60), words.size())).group();
       String before = ptx.substring(0, words.get(at).start());
-      String kernel = ENTRY.matcher(before).results().map(entry -> entry.group(1)).reduce("recursion", (_, last) -> last);
+      String kernel =
+          ENTRY
+              .matcher(before)
+              .results()
+              .map(entry -> entry.group(1))
+              .reduce("recursion", (_, last) -> last);
       outcomes.add(outcomeOf(before + other + ptx.substring(words.get(at).end()), kernel));
     }
 
-    assertThat(outcomes).contains("ran", "refused").noneMatch(outcome -> outcome.contains(" threw "));
+    assertThat(outcomes)
+        .contains("ran", "refused")
+        .noneMatch(outcome -> outcome.contains(" threw "));
   }
 
   private static String outcomeOf(String ptx, String kernel) {

@@ -126,16 +126,21 @@ class FakeBackendTest {
   }
 
   @Test
-void anEmptyVectorIsRefusedWhenItIsReached() {
-  FakeBackend fake = new FakeBackend();
-  try (Device device = Device.open(fake)) {
-    device.loadPtx(module("", "match.any.sync.b32 {}, 1, -1;")).kernel("k").launch(Launch.of(1, 1));
+  void anEmptyVectorIsRefusedWhenItIsReached() {
+    FakeBackend fake = new FakeBackend();
+    try (Device device = Device.open(fake)) {
+      device
+          .loadPtx(module("", "match.any.sync.b32 {}, 1, -1;"))
+          .kernel("k")
+          .launch(Launch.of(1, 1));
 
-    assertThatThrownBy(device::synchronize).hasMessageContaining("its destination is no register");
+      assertThatThrownBy(device::synchronize)
+          .hasMessageContaining("its destination is no register");
+    }
   }
-}
 
-@Test void refusesSettingsOutOfRange() {
+  @Test
+  void refusesSettingsOutOfRange() {
     FakeBackend.Builder builder = FakeBackend.builder();
 
     assertThatIllegalArgumentException().isThrownBy(() -> builder.devices(0));

@@ -1,6 +1,5 @@
 package dev.warpjar.benchmarks.runtime;
 
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.benchmarks.Bench;
@@ -12,6 +11,7 @@ import dev.warpjar.benchmarks.Unit;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ final class Startup {
       commands.put(Field.CONTROL, List.of(program.toString(), module));
     }
     String core = "warpjar-(api|ptx|benchmarks)";
-List<String> onFfm = java(core + "|backend-ffm", FirstResult.OnWarpjar.class, module);
+    List<String> onFfm = java(core + "|backend-ffm", FirstResult.OnWarpjar.class, module);
     commands.put(Field.FFM, onFfm);
     commands.put(Field.WARPJAR_JCUDA, java(core + "|jcuda", FirstResult.OnWarpjar.class, module));
     commands.put(Field.JCUDA, java("benchmarks|^jcuda", FirstResult.OnJcuda.class, module));
@@ -63,9 +63,14 @@ List<String> onFfm = java(core + "|backend-ffm", FirstResult.OnWarpjar.class, mo
   }
 
   /** The one contender with a tuning flag: the JDK's cache of loaded and linked classes. */
-  private static void addWithAotCache(Race race, Bench bench, List<String> plain) throws IOException, InterruptedException {
+  private static void addWithAotCache(Race race, Bench bench, List<String> plain)
+      throws IOException, InterruptedException {
     Path cache = bench.file("first-result.aot");
-    new ProcessBuilder(withOption(plain, "-XX:AOTCacheOutput=" + cache)).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor();
+    new ProcessBuilder(withOption(plain, "-XX:AOTCacheOutput=" + cache))
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start()
+        .waitFor();
     if (Files.exists(cache)) {
       race.addForeign(WITH_AOT_CACHE, trial(withOption(plain, "-XX:AOTCache=" + cache)));
     } else {

@@ -1,32 +1,33 @@
 package dev.warpjar.backend.fake.instruction;
 
-import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.machine.MemoryPort;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Access;
+import dev.warpjar.backend.fake.machine.MemoryPort;
 import dev.warpjar.backend.fake.machine.Ordering;
 import dev.warpjar.backend.fake.machine.Transfer;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 
 /** {@code ld} and {@code ldu}. */
 final class Load implements Operation, Transfer {
   private static final long WORD = Page.lowBytes(Integer.BYTES);
 
-private final Access access;
+  private final Access access;
   private final int[] destinations;
   private final int elementBytes;
   private final long keptBits;
-private final boolean readsSharedWords;
+  private final boolean readsSharedWords;
 
   private Load(Access access, int[] destinations, Elements elements) {
     this.access = access;
     this.destinations = destinations;
     elementBytes = elements.bytes();
     keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes);
-readsSharedWords = keptBits == WORD && access.space() == Space.SHARED && !access.ordering().isStrong();
+    readsSharedWords =
+        keptBits == WORD && access.space() == Space.SHARED && !access.ordering().isStrong();
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -43,8 +44,9 @@ readsSharedWords = keptBits == WORD && access.space() == Space.SHARED && !access
   @Override
   public void execute(Lanes lanes, int mask) {
     MemoryPort memory = ((Warp) lanes).memory;
-if (!readsSharedWords || mask != Warp.ALL || !memory.tryLoadSharedWords(access, destinations)) {
-memory.access(access, Access.Mode.READ, elementBytes * destinations.length, mask, this); }
+    if (!readsSharedWords || mask != Warp.ALL || !memory.tryLoadSharedWords(access, destinations)) {
+      memory.access(access, Access.Mode.READ, elementBytes * destinations.length, mask, this);
+    }
   }
 
   @Override
@@ -52,7 +54,8 @@ memory.access(access, Access.Mode.READ, elementBytes * destinations.length, mask
     for (int element = 0; element < destinations.length; element++) {
       long[] values = warp.register(destinations[element]);
       int at = element * elementBytes;
-if (lanes == Warp.ALL && keptBits == WORD) { page.gatherWords(offsets, at, values);
+      if (lanes == Warp.ALL && keptBits == WORD) {
+        page.gatherWords(offsets, at, values);
         continue;
       }
       for (int rest = lanes; rest != 0; rest &= rest - 1) {

@@ -21,7 +21,7 @@ final class Moves {
     }
     int toBytes = elements.totalBytes() / to.length;
     int fromBytes = elements.totalBytes() / from.length;
-    if (!isScalarSize(toBytes) || !isScalarSize(fromBytes) ) {
+    if (!isScalarSize(toBytes) || !isScalarSize(fromBytes)) {
       throw new UnsupportedInstruction("its vector does not fit its type");
     }
     if (from.length == 1) {

@@ -14,7 +14,7 @@ final class Printf {
           "%([-+ #0]*+)(\\*|[0-9]{0,5})(?:\\.(\\*|[0-9]{0,5}))?(hh|ll|[hlLjzt]?)([diouxXcspeEfFgGaA%])");
   private static final int MAX_TEXT_BYTES = 1 << 20;
   private static final int INTERNAL_ERROR = -2;
-private static final int MAX_WIDTH = 99_999;
+  private static final int MAX_WIDTH = 99_999;
 
   private final Warp warp;
   private final int lane;
@@ -32,8 +32,10 @@ private static final int MAX_WIDTH = 99_999;
     if (arguments[0] == 0) {
       return -1;
     }
-    if (!warp.block.grid.mayPrint()) { return INTERNAL_ERROR; }
-Printf call = new Printf(warp, lane, arguments[1]);
+    if (!warp.block.grid.mayPrint()) {
+      return INTERNAL_ERROR;
+    }
+    Printf call = new Printf(warp, lane, arguments[1]);
     String format = text(warp, lane, arguments[0], MAX_TEXT_BYTES);
     warp.block.grid.print(
         CONVERSION

@@ -45,8 +45,11 @@ final class Store implements Operation, Transfer {
     for (int element = 0; element < sources.length; element++) {
       long[] values = warp.register(sources[element]);
       int at = element * elementBytes;
-      if (lanes == Warp.ALL && elementBytes == Integer.BYTES) { changed |= page.scatterWords(offsets, at, values); continue; }
-for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      if (lanes == Warp.ALL && elementBytes == Integer.BYTES) {
+        changed |= page.scatterWords(offsets, at, values);
+        continue;
+      }
+      for (int rest = lanes; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
         changed |= page.change(offsets[lane] + at, elementBytes, values[lane]) ? 1 << lane : 0;
       }

@@ -6,23 +6,33 @@ import dev.warpjar.ptx.syntax.Operand;
 import dev.warpjar.ptx.syntax.Statement.Instruction;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out, when first asked, how undefined values pass through a decoded instruction. */
 final class DataFlows implements Supplier<DataFlow> {
-private final Instruction instruction;
-private final OperandSlots slots;
+  private final Instruction instruction;
+  private final OperandSlots slots;
 
-// Threads may race to set it, since each finds the same immutable value.
-private @Nullable DataFlow flow;
+  // Threads may race to set it, since each finds the same immutable value.
+  private @Nullable DataFlow flow;
 
-DataFlows(Instruction instruction, OperandSlots slots) { this.instruction = instruction; this.slots = slots; }
+  DataFlows(Instruction instruction, OperandSlots slots) {
+    this.instruction = instruction;
+    this.slots = slots;
+  }
 
-@Override
-public DataFlow get() { DataFlow known = flow; if (known == null) { known = derive(); flow = known; } return known; }
+  @Override
+  public DataFlow get() {
+    DataFlow known = flow;
+    if (known == null) {
+      known = derive();
+      flow = known;
+    }
+    return known;
+  }
 
-private DataFlow derive() {
+  private DataFlow derive() {
     List<Operand> operands = instruction.operands();
     int[] destinations = slots.written.stream().mapToInt(slot -> slot).toArray();
     IntStream.Builder addresses = IntStream.builder();

@@ -1,6 +1,5 @@
 package dev.warpjar.backend.fake.link;
 
-import java.util.function.Supplier;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.MemoryOperand;
@@ -25,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One line on its way to a {@link Step}, with what instructions beyond arithmetic need to know. */

@@ -88,7 +88,8 @@ final class OperandSlots {
 
   int[] destinations(Operand operand) {
     return switch (operand) {
-      case Operand.Vector(List<Operand> elements) when !elements.isEmpty() -> elements.stream().mapToInt(this::destination).toArray();
+      case Operand.Vector(List<Operand> elements) when !elements.isEmpty() ->
+          elements.stream().mapToInt(this::destination).toArray();
       case Operand.Pair(Operand first, Operand second) ->
           new int[] {destination(first), destination(second)};
       default -> {

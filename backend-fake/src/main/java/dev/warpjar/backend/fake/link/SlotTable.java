@@ -14,15 +14,22 @@ final class SlotTable {
   private final Map<Object, Integer> extras = new HashMap<>();
 
   private final int zero;
-private final int one;
+  private final int one;
 
-private record Scratch(int index) {}
+  private record Scratch(int index) {}
 
   SlotTable(int registerSlots) {
-    slots = new ArrayList<>(Collections.nCopies(registerSlots, new Slot.Plain())); zero = constant(0); one = constant(1); }
+    slots = new ArrayList<>(Collections.nCopies(registerSlots, new Slot.Plain()));
+    zero = constant(0);
+    one = constant(1);
+  }
 
-/** Returns the slot of a constant predicate. This adds no slot, so it also serves after linking. */
-int truth(boolean value) { return value ? one : zero; }
+  /**
+   * Returns the slot of a constant predicate. This adds no slot, so it also serves after linking.
+   */
+  int truth(boolean value) {
+    return value ? one : zero;
+  }
 
   int constant(long value) {
     return extras.computeIfAbsent(value, _ -> add(new Slot.Constant(value)));

@@ -22,9 +22,11 @@ public record Access(Space space, int slot, long offset, long addressMask, Order
   }
 
   /** Returns a lane's address, in the access's own space. */
-public long addressOf(Warp warp, int lane) { return (warp.register(slot)[lane] + offset) & addressMask; }
+  public long addressOf(Warp warp, int lane) {
+    return (warp.register(slot)[lane] + offset) & addressMask;
+  }
 
-/** Returns the same access, some bytes further on. */
+  /** Returns the same access, some bytes further on. */
   public Access plus(long bytes) {
     return bytes == 0 ? this : new Access(space, slot, offset + bytes, addressMask, ordering);
   }

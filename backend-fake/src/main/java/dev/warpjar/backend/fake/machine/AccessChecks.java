@@ -19,9 +19,9 @@ final class AccessChecks extends WarpAccess {
   private final Warp owner;
   private final Grid grid;
   // These are not a Page and a Mode, since storing a reference for each access is slow under G1.
-private long pageBase;
-private boolean isShared;
-private boolean reads;
+  private long pageBase;
+  private boolean isShared;
+  private boolean reads;
   private int lastVolatileStore = -1;
   private int lastVolatileLanes;
   private int lastGuess = -1;
@@ -31,7 +31,6 @@ private boolean reads;
     super(clocks, owner.index, offsets);
     this.owner = owner;
     grid = owner.block.grid;
-    
   }
 
   /** Checks an access that has just been made. A global page's monitor must be held. */
@@ -39,13 +38,16 @@ private boolean reads;
     if (page.space == Space.PARAM) {
       return;
     }
-    pageBase = page.base; isShared = page.space == Space.SHARED; reads = mode == Mode.READ;
+    pageBase = page.base;
+    isShared = page.space == Space.SHARED;
+    reads = mode == Mode.READ;
     this.bytes = bytes;
     this.lanes = lanes;
     site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering, mode) : 0);
     // The first value in fresh memory is a change, even where it equals what lay there.
     int written = changed | owner.undefined.onAccess(mode, page, offsets, bytes, lanes);
-    if (isShared) { SharedArray array = owner.block.sharedArrayOf(page);
+    if (isShared) {
+      SharedArray array = owner.block.sharedArrayOf(page);
       findRaces(array.history(), ordering.isStrong() ? array.flags : null, mode, written);
       if (ordering.isVolatile() && mode == Mode.WRITE) {
         lastVolatileStore = owner.position();
@@ -102,7 +104,8 @@ private boolean reads;
 
   private String deed(int lane) {
     Mode mode = reads ? Mode.READ : Site.has(site, Site.UPDATE) ? Mode.UPDATE : Mode.WRITE;
-return Messages.deed(owner,lane, mode, bytes, isShared ? Space.SHARED : Space.GLOBAL, pageBase + offsets[lane]);
+    return Messages.deed(
+        owner, lane, mode, bytes, isShared ? Space.SHARED : Space.GLOBAL, pageBase + offsets[lane]);
   }
 
   @Override
@@ -146,7 +149,8 @@ return Messages.deed(owner,lane, mode, bytes, isShared ? Space.SHARED : Space.GL
   /** Reports lanes that stored side by side and then read each other's values: lockstep. */
   @Override
   protected void onVolatileExchange(int lane, long earlierStamp, int earlierSite) {
-    if (reads && isShared
+    if (reads
+        && isShared
         && BlockClocks.threadOf(earlierStamp) / Warp.COUNT == warp
         && Site.position(earlierSite) == lastVolatileStore
         && (lastVolatileLanes >>> lane & 1) != 0) {

@@ -190,12 +190,17 @@ public final class Grid {
   }
 
   /** Tells whether the launch has not yet printed many times what a GPU's buffer holds. */
-public boolean mayPrint() { return printedCharacters.get() < MAX_OUTPUT_CHARACTERS; }
+  public boolean mayPrint() {
+    return printedCharacters.get() < MAX_OUTPUT_CHARACTERS;
+  }
 
-public void print(String text) {
-printedCharacters.addAndGet(text.length());
-// Launches never run at the same time, so the output gets one call at a time.
-synchronized (this) { machine.settings().output().accept(text); } }
+  public void print(String text) {
+    printedCharacters.addAndGet(text.length());
+    // Launches never run at the same time, so the output gets one call at a time.
+    synchronized (this) {
+      machine.settings().output().accept(text);
+    }
+  }
 
   /** Gives back what the launch holds, whether or not it has ended. */
   public void close() {

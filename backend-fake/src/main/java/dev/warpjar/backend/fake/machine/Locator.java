@@ -44,7 +44,9 @@ final class Locator {
     } else {
       page = pageOf(space, address - window, mode, bytes, first);
       long bias = access.offset() - window - page.base;
-      group = locateInPage(registers, bias, access.addressMask(), bytes, page.bytes.length - bytes, lanes);
+      group =
+          locateInPage(
+              registers, bias, access.addressMask(), bytes, page.bytes.length - bytes, lanes);
     }
     if (group == 0) {
       Kind kind = (address & (bytes - 1)) != 0 ? Kind.MISALIGNED : Kind.OUT_OF_BOUNDS;
@@ -53,11 +55,13 @@ final class Locator {
     return page;
   }
 
-  private int locateInPage(long[] registers, long bias, long addressMask, int bytes, int limit, int lanes) {
+  private int locateInPage(
+      long[] registers, long bias, long addressMask, int bytes, int limit, int lanes) {
     int[] found = offsets;
     if (lanes == Warp.ALL) {
       // An offset and its distance from the last aligned one are both aligned and not negative.
-long last = limit & -bytes; long union = 0;
+      long last = limit & -bytes;
+      long union = 0;
       for (int lane = 0; lane < Warp.COUNT; lane++) {
         long offset = (registers[lane] + bias) & addressMask;
         found[lane] = (int) offset;
@@ -95,7 +99,9 @@ long last = limit & -bytes; long union = 0;
 
   private Page pageOf(Space space, long address, Mode mode, int bytes, int lane) {
     if (space == Space.SHARED) {
-      long variable = SharedLayout.variableAt(address); if (variable < shared.length) { return shared[(int) variable].page;
+      long variable = SharedLayout.variableAt(address);
+      if (variable < shared.length) {
+        return shared[(int) variable].page;
       }
     } else if (space == Space.PARAM) {
       if (mode == Mode.READ) {
@@ -125,6 +131,4 @@ long last = limit & -bytes; long union = 0;
         };
     return warp.fault(kind, lane, Messages.deed(warp, lane, mode, bytes, space, address) + remedy);
   }
-
-
 }

@@ -1,8 +1,6 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.machine.Access.Mode;
-import dev.warpjar.backend.fake.memory.AddressSpace;
-import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.race.BlockClocks;
@@ -13,19 +11,18 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryPort {
   private final Warp warp;
   private final Locator locator;
-private final int[] offsets;
+  private final int[] offsets;
   private final Scalar scalar = new Scalar();
   private final @Nullable AccessChecks checks;
   private final @Nullable AddressPattern[] patterns;
-private final SharedArray[] shared;
-
-
+  private final SharedArray[] shared;
 
   MemoryPort(Warp warp) {
     this.warp = warp;
-    locator = new Locator(warp); offsets = locator.offsets;
+    locator = new Locator(warp);
+    offsets = locator.offsets;
     shared = warp.block.shared;
-patterns = new AddressPattern[warp.block.grid.program.slots().size()];
+    patterns = new AddressPattern[warp.block.grid.program.slots().size()];
     BlockClocks clocks = warp.block.clocks;
     checks = clocks == null ? null : new AccessChecks(warp, clocks, offsets);
   }
@@ -50,30 +47,38 @@ patterns = new AddressPattern[warp.block.grid.program.slots().size()];
   }
 
   /**
- * Reads consecutive words of shared memory into slots, for all 32 lanes. This is the inner loop of most tiled kernels. Returns false, having done nothing, where {@link #access} is needed.
- */
-public boolean tryLoadSharedWords(Access access, int[] destinations) {
-  AddressPattern pattern = patternOf(access.slot());
-  pattern.update(warp.register(access.slot()));
-  long variable = SharedLayout.variableAt(pattern.addresses[0] + access.offset());
-  if (variable >= shared.length) { return false; }
-  Page page = shared[(int) variable].page;
-  int bytes = Integer.BYTES * destinations.length;
-  long bias = access.offset() - page.base;
-  if (!pattern.fits(bias, bytes, page.bytes.length)) { return false; }
-  for (int i = 0; i < destinations.length; i++) {
-    page.gatherWords(pattern.addresses, (int) bias + i * Integer.BYTES, warp.register(destinations[i]));
+   * Reads consecutive words of shared memory into slots, for all 32 lanes. This is the inner loop
+   * of most tiled kernels. Returns false, having done nothing, where {@link #access} is needed.
+   */
+  public boolean tryLoadSharedWords(Access access, int[] destinations) {
+    AddressPattern pattern = patternOf(access.slot());
+    pattern.update(warp.register(access.slot()));
+    long variable = SharedLayout.variableAt(pattern.addresses[0] + access.offset());
+    if (variable >= shared.length) {
+      return false;
+    }
+    Page page = shared[(int) variable].page;
+    int bytes = Integer.BYTES * destinations.length;
+    long bias = access.offset() - page.base;
+    if (!pattern.fits(bias, bytes, page.bytes.length)) {
+      return false;
+    }
+    for (int i = 0; i < destinations.length; i++) {
+      page.gatherWords(
+          pattern.addresses, (int) bias + i * Integer.BYTES, warp.register(destinations[i]));
+    }
+    if (checks != null) {
+      for (int lane = 0; lane < Warp.COUNT; lane++) {
+        offsets[lane] = pattern.addresses[lane] + (int) bias;
+      }
+      checks.check(Ordering.WEAK, Mode.READ, page, bytes, Warp.ALL, 0);
+    }
+    return true;
   }
-  if (checks != null) {
-    for (int lane = 0; lane < Warp.COUNT; lane++) { offsets[lane] = pattern.addresses[lane] + (int) bias; }
-    checks.check(Ordering.WEAK, Mode.READ, page, bytes, Warp.ALL, 0);
-  }
-  return true;
-}
 
-private void move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
+  private void move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
     int group = locator.group;
-int changed = transfer.move(warp, page, offsets, group);
+    int changed = transfer.move(warp, page, offsets, group);
     if (checks != null) {
       checks.check(ordering, mode, page, bytes, group, changed);
     }
@@ -85,11 +90,14 @@ int changed = transfer.move(warp, page, offsets, group);
     }
   }
 
-private AddressPattern patternOf(int slot) {
-  AddressPattern pattern = patterns[slot];
-  if (pattern == null) { pattern = new AddressPattern(); patterns[slot] = pattern; }
-  return pattern;
-}
+  private AddressPattern patternOf(int slot) {
+    AddressPattern pattern = patterns[slot];
+    if (pattern == null) {
+      pattern = new AddressPattern();
+      patterns[slot] = pattern;
+    }
+    return pattern;
+  }
 
   /** Faults unless a lane's address is a multiple of a power of two. */
   public void requireAligned(Access access, int lane, int bytes) {

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.race.Footprint;
 import dev.warpjar.fake.Finding.Kind;
@@ -62,29 +62,31 @@ public final class Messages {
   /** Says what an access does, as in "reads 4 bytes at offset 8 of array x (40 bytes)". */
   static String deed(Warp warp, int lane, Access.Mode mode, int bytes, Space space, long address) {
     return "%s %d byte%s at %s"
-        .formatted(
-            mode.verb, bytes, bytes == 1 ? "" : "s", address(warp, lane, space, address));
+        .formatted(mode.verb, bytes, bytes == 1 ? "" : "s", address(warp, lane, space, address));
   }
 
-/** Names an address as an offset in the array that it is in or near. */
+  /** Names an address as an offset in the array that it is in or near. */
   static String address(Warp warp, int lane, Space space, long address) {
     Grid grid = warp.block.grid;
     return switch (space) {
       case LOCAL -> offset(address, "the thread's local memory", warp.stack.top(lane));
       case PARAM -> offset(address, "the parameters", grid.request.parameters().bytes.length);
-case SHARED -> shared(warp.block, address);
+      case SHARED -> shared(warp.block, address);
       default -> global(grid.machine, grid.request.pointers(), address);
     };
   }
 
   private static String shared(Block block, long address) {
-  long variable = SharedLayout.variableAt(address);
-  if (variable == SharedLayout.RESERVED || variable >= block.shared.length) { return "shared address 0x%x, which is in no array".formatted(address); }
-  Page page = block.shared[(int) variable].page;
-  return offset(address - page.base, block.grid.program.shared().name((int) variable), page.bytes.length);
-}
+    long variable = SharedLayout.variableAt(address);
+    if (variable == SharedLayout.RESERVED || variable >= block.shared.length) {
+      return "shared address 0x%x, which is in no array".formatted(address);
+    }
+    Page page = block.shared[(int) variable].page;
+    return offset(
+        address - page.base, block.grid.program.shared().name((int) variable), page.bytes.length);
+  }
 
-/** Names a global address, by the parameter that points into its array where there is one. */
+  /** Names a global address, by the parameter that points into its array where there is one. */
   public static String global(Machine machine, List<GridRequest.Pointer> pointers, long address) {
     Allocation array = machine.addresses().near(address);
     if (array == null) {

@@ -48,7 +48,9 @@ public final class SharedLayout {
   }
 
   /** Returns the variable that an address is in or near, if there are that many. */
-static long variableAt(long address) { return address >>> CELL_BITS; }
+  static long variableAt(long address) {
+    return address >>> CELL_BITS;
+  }
 
   int count() {
     return sizes.size();

@@ -124,7 +124,7 @@ public final class UndefinedValues {
   }
 
   private String describe(Origin read) {
-    return Messages.deed(warp,read.lane, Mode.READ, read.bytes, read.space, read.address)
+    return Messages.deed(warp, read.lane, Mode.READ, read.bytes, read.space, read.address)
         + " that nothing has written. Write them first, or wait for what does";
   }
 

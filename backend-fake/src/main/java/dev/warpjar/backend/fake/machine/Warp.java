@@ -174,7 +174,15 @@ public final class Warp implements Lanes {
   }
 
   private void activateHindmost() {
-if (ready == ALL && yielded == 0 && Arrays.mismatch(positions, 0, COUNT - 1, positions, 1, COUNT) < 0) { active = ALL; ready = 0; next = positions[0]; nextReady = Integer.MAX_VALUE; return; }
+    if (ready == ALL
+        && yielded == 0
+        && Arrays.mismatch(positions, 0, COUNT - 1, positions, 1, COUNT) < 0) {
+      active = ALL;
+      ready = 0;
+      next = positions[0];
+      nextReady = Integer.MAX_VALUE;
+      return;
+    }
     int lowest = Integer.MAX_VALUE;
     nextReady = Integer.MAX_VALUE;
     for (int rest = ready & ~yielded; rest != 0; rest &= rest - 1) {
@@ -198,8 +206,11 @@ if (ready == ALL && yielded == 0 && Arrays.mismatch(positions, 0, COUNT - 1, pos
     ready |= lanes;
   }
 
-  private void suspendAt(int lanes, int position) { if (lanes == ALL) { Arrays.fill(positions, position); }
-for (int rest = lanes == ALL ? 0 : lanes; rest != 0; rest &= rest - 1) {
+  private void suspendAt(int lanes, int position) {
+    if (lanes == ALL) {
+      Arrays.fill(positions, position);
+    }
+    for (int rest = lanes == ALL ? 0 : lanes; rest != 0; rest &= rest - 1) {
       positions[Integer.numberOfTrailingZeros(rest)] = position;
     }
     active &= ~lanes;

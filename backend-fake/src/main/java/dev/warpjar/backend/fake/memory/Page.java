@@ -49,23 +49,27 @@ public final class Page {
   }
 
   /** Reads a word at each of 32 offsets plus a bias, and extends it with zeros. */
-public void gatherWords(int[] offsets, int bias, long[] values) {
-  byte[] from = bytes;
-  for (int i = 0; i < Integer.SIZE; i++) { values[i] = Integer.toUnsignedLong(getInt(from, offsets[i] + bias)); }
-}
-
-/** Writes a word at each of 32 offsets plus a bias, and returns the mask of those that differed. */
-public int scatterWords(int[] offsets, int bias, long[] values) {
-  byte[] to = bytes;
-  int changed = 0;
-  for (int i = 0; i < Integer.SIZE; i++) {
-    changed |= (getInt(to, offsets[i] + bias) != (int) values[i] ? 1 : 0) << i;
-    putInt(to, offsets[i] + bias, (int) values[i]);
+  public void gatherWords(int[] offsets, int bias, long[] values) {
+    byte[] from = bytes;
+    for (int i = 0; i < Integer.SIZE; i++) {
+      values[i] = Integer.toUnsignedLong(getInt(from, offsets[i] + bias));
+    }
   }
-  return changed;
-}
 
-/** Reads 1, 2, 4 or 8 bytes, and extends their sign. */
+  /**
+   * Writes a word at each of 32 offsets plus a bias, and returns the mask of those that differed.
+   */
+  public int scatterWords(int[] offsets, int bias, long[] values) {
+    byte[] to = bytes;
+    int changed = 0;
+    for (int i = 0; i < Integer.SIZE; i++) {
+      changed |= (getInt(to, offsets[i] + bias) != (int) values[i] ? 1 : 0) << i;
+      putInt(to, offsets[i] + bias, (int) values[i]);
+    }
+    return changed;
+  }
+
+  /** Reads 1, 2, 4 or 8 bytes, and extends their sign. */
   public long get(int offset, int size) {
     return switch (size) {
       case 4 -> getInt(bytes, offset);

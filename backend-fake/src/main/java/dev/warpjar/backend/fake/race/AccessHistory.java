@@ -15,10 +15,10 @@ public final class AccessHistory {
   private final int pageBytes;
   private final boolean isShared;
   private final LongConsumer onGrowth;
-private final ReadLog log = new ReadLog();
+  private final ReadLog log = new ReadLog();
   private int shift = LARGEST_CELL_SHIFT;
   private long heapBytes;
-private long lastWrite;
+  private long lastWrite;
   private Records writes = Records.NONE;
   private Records strongWrites = Records.NONE;
   private Records oldReads = Records.NONE;
@@ -35,7 +35,9 @@ private long lastWrite;
     return heapBytes;
   }
 
-  private Records newRecords() { return counted(new Records(cells()), Records.NONE); }
+  private Records newRecords() {
+    return counted(new Records(cells()), Records.NONE);
+  }
 
   private int cells() {
     return Math.ceilDiv(pageBytes, 1 << LARGEST_CELL_SHIFT) << (LARGEST_CELL_SHIFT - shift);
@@ -109,9 +111,12 @@ private long lastWrite;
     }
   }
 
-  private void remember(long warpStamp, int site, int[] offsets, int lanes, int bytes, long barrier) {
-    if (oldReads.isEmpty()) { oldReads = newRecords(); }
-Records old = oldReads;
+  private void remember(
+      long warpStamp, int site, int[] offsets, int lanes, int bytes, long barrier) {
+    if (oldReads.isEmpty()) {
+      oldReads = newRecords();
+    }
+    Records old = oldReads;
     long floor = isShared ? barrier : 1;
     for (int part = 0; part < bytes; part += 1 << shift) {
       for (int rest = lanes; rest != 0; rest &= rest - 1) {
@@ -138,13 +143,18 @@ Records old = oldReads;
     fitCellsTo(access.bytes);
     boolean strong = Site.has(access.site, Site.STRONG);
     boolean updates = Site.has(access.site, Site.UPDATE);
-    if (strong && strongWrites.isEmpty()) { strongWrites = newRecords(); } else if (!strong && writes.isEmpty()) { writes = newRecords(); }
+    if (strong && strongWrites.isEmpty()) {
+      strongWrites = newRecords();
+    } else if (!strong && writes.isEmpty()) {
+      writes = newRecords();
+    }
     Records own = strong ? strongWrites : writes;
     long floor = floor(access);
     long warpStamp = access.clocks.stamp(access.warp);
-lastWrite = warpStamp;
-takeInLog(access.clocks.barrierStamp());
-for (int part = 0; part < access.bytes; part += 1 << shift) { if (updates) {
+    lastWrite = warpStamp;
+    takeInLog(access.clocks.barrierStamp());
+    for (int part = 0; part < access.bytes; part += 1 << shift) {
+      if (updates) {
         findWrites(access, access.lanes & ~changed, part, writes);
         findWrites(access, access.lanes & ~changed, part, strongWrites);
       }
