@@ -120,7 +120,7 @@ class LivenessTest {
     ManualDriver driver =
         new ManualDriver() {
           @Override
-          public boolean isStreamDone(long context, long stream) {
+          public synchronized boolean isStreamDone(long context, long stream) {
             duringPoll.getAndSet(() -> {}).run();
             LockSupport.parkNanos(1);
             return super.isStreamDone(context, stream);
