@@ -85,6 +85,7 @@ class FakeBackendTest {
       var data = device.upload(new int[64]);
       assertThatThrownBy(() -> device.allocateInts(1))
           .isInstanceOf(DeviceOutOfMemoryException.class);
+      assertThat(device.allocateInts(1).length()).isEqualTo(1);
       assertThatThrownBy(() -> Troubles.load(device)).isInstanceOf(ModuleLoadException.class);
       Troubles.load(device).increment(Launch.of(1, 64), data);
       assertThat(data.toArray()).containsOnly(1);

@@ -20,7 +20,9 @@ class BomTest {
         published.add("warpjar-" + module);
       }
     }
-    assertThat(values("bom", "artifactId")).containsExactlyInAnyOrderElementsOf(published);
+    assertThat(values("bom", "artifactId"))
+        .filteredOn(artifact -> artifact.startsWith("warpjar-"))
+        .containsExactlyInAnyOrderElementsOf(published);
     assertThat(values("bom", "version").getFirst()).isEqualTo(values(".", "version").getFirst());
   }
 

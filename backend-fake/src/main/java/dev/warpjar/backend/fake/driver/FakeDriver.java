@@ -171,7 +171,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
     if (bytes <= 0) {
       throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemAlloc", "");
     }
-    if (faults.allocations.failsNext()) {
+    if (faults.refusesAllocation(bytes)) {
       throw new DriverException(
           DriverCodes.OUT_OF_MEMORY, "cuMemAlloc", "failAllocation asked for it");
     }
