@@ -1,5 +1,5 @@
 /** CUDA kernels in a jar: devices, memory, launches, and the SPI that backends implement. */
-@SuppressWarnings("module") // The backends and blas are built after this module.
+@SuppressWarnings("module") // The qualified exports name modules that are built later.
 module dev.warpjar {
   requires transitive dev.warpjar.ptx;
   requires static jdk.jfr;
@@ -15,9 +15,13 @@ module dev.warpjar {
   exports dev.warpjar.spi.libcuda to
       dev.warpjar.backend.ffm,
       dev.warpjar.backend.jcuda;
+  exports dev.warpjar.spi.toolkit to
+      dev.warpjar.backend.ffm,
+      dev.warpjar.blas,
+      dev.warpjar.cli;
 
   uses dev.warpjar.spi.Backend;
-  uses dev.warpjar.spi.CudaLibraries;
-  uses dev.warpjar.spi.ProfilerMarks;
-  uses dev.warpjar.spi.SourceCompiler;
+  uses dev.warpjar.spi.toolkit.CudaLibraries;
+  uses dev.warpjar.spi.toolkit.ProfilerMarks;
+  uses dev.warpjar.spi.toolkit.SourceCompiler;
 }

@@ -5,10 +5,10 @@ module dev.warpjar.backend.ffm {
 
   provides dev.warpjar.spi.Backend with
       dev.warpjar.backend.ffm.FfmBackend;
-  provides dev.warpjar.spi.CudaLibraries with
+  provides dev.warpjar.spi.toolkit.CudaLibraries with
       dev.warpjar.backend.ffm.FfmCudaLibraries;
-  provides dev.warpjar.spi.ProfilerMarks with
+  provides dev.warpjar.spi.toolkit.ProfilerMarks with
       dev.warpjar.backend.ffm.Nvtx;
-  provides dev.warpjar.spi.SourceCompiler with
+  provides dev.warpjar.spi.toolkit.SourceCompiler with
       dev.warpjar.backend.ffm.Nvrtc;
 }

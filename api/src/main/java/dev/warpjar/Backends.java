@@ -4,7 +4,7 @@ import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.runtime.BackendDiscovery;
 import dev.warpjar.spi.Backend;
-import dev.warpjar.spi.CudaLibraries;
+import dev.warpjar.spi.toolkit.CudaLibraries;
 import java.util.List;
 import java.util.Optional;
 

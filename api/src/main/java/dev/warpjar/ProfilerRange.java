@@ -1,6 +1,6 @@
 package dev.warpjar;
 
-import dev.warpjar.spi.ProfilerMarks;
+import dev.warpjar.spi.toolkit.ProfilerMarks;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;

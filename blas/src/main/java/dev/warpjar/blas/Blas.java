@@ -4,7 +4,7 @@ import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.model.WarpjarException;
-import dev.warpjar.spi.CudaLibraries;
+import dev.warpjar.spi.toolkit.CudaLibraries;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -6,7 +6,7 @@ import dev.warpjar.DeviceStream;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.Log;
 import dev.warpjar.runtime.LongCalls;
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;

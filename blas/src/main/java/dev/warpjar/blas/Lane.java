@@ -1,6 +1,6 @@
 package dev.warpjar.blas;
 
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.warpjar.DeviceStream;
 import dev.warpjar.StreamLoan;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.LongCalls;
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import org.jspecify.annotations.Nullable;
 
 /** A call of cuBLAS or cuBLASLt, and then a kernel for the epilogue that it could not fuse. */

@@ -1,6 +1,6 @@
 package dev.warpjar.blas;
 
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 
 /**
  * All that a plan depends on. A lane refills one key for each look-up, and stores only copies.

@@ -4,7 +4,7 @@ import dev.warpjar.Device;
 import dev.warpjar.blas.kernels.Products;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.LongCalls;
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

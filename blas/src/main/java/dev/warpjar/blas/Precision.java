@@ -2,7 +2,7 @@ package dev.warpjar.blas;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import org.jspecify.annotations.Nullable;
 
 /** The element type of an operand, and the arithmetic that goes with it. */

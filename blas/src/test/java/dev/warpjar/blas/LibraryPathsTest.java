@@ -9,7 +9,7 @@ import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.fake.FakeBackend;
-import dev.warpjar.spi.Gemm.Library;
+import dev.warpjar.spi.toolkit.Gemm.Library;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -2,11 +2,11 @@ package dev.warpjar.backend.ffm;
 
 import static dev.warpjar.backend.ffm.DriverSymbol.Need.OPTIONAL;
 import static dev.warpjar.backend.ffm.DriverSymbol.Need.REQUIRED;
-import static dev.warpjar.spi.Gemm.Library.CUBLAS;
-import static dev.warpjar.spi.Gemm.Library.CUBLAS_LT;
+import static dev.warpjar.spi.toolkit.Gemm.Library.CUBLAS;
+import static dev.warpjar.spi.toolkit.Gemm.Library.CUBLAS_LT;
 
 import dev.warpjar.backend.ffm.DriverSymbol.Need;
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 
 /** Every function of cuBLAS and cuBLASLt that is bound. The evidence lists this very table. */
 enum BlasSymbol {

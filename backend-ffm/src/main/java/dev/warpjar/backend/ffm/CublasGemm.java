@@ -3,7 +3,7 @@ package dev.warpjar.backend.ffm;
 import static dev.warpjar.backend.ffm.Libcublas.code;
 import static dev.warpjar.backend.ffm.Libcublas.operation;
 
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.util.Optional;
 import java.util.stream.LongStream;
 

@@ -2,10 +2,10 @@ package dev.warpjar.backend.ffm;
 
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.WarpjarException;
-import dev.warpjar.spi.CudaLibraries;
-import dev.warpjar.spi.Gemm;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.libcuda.LibrarySearch;
+import dev.warpjar.spi.toolkit.CudaLibraries;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.io.File;
 import java.lang.foreign.Arena;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.SourceCompiler.Result;
+import dev.warpjar.spi.toolkit.SourceCompiler.Result;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;

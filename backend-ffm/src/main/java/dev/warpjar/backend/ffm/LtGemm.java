@@ -2,7 +2,7 @@ package dev.warpjar.backend.ffm;
 
 import static dev.warpjar.backend.ffm.Libcuda.NO_CONTEXT;
 
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.util.Optional;
 
 /** A cuBLASLt handle. */

@@ -10,7 +10,7 @@ import static dev.warpjar.backend.ffm.Libcuda.NO_CONTEXT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.warpjar.spi.Gemm;
+import dev.warpjar.spi.toolkit.Gemm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

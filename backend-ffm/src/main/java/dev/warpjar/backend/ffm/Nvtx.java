@@ -1,8 +1,8 @@
 package dev.warpjar.backend.ffm;
 
-import dev.warpjar.spi.ProfilerMarks;
 import dev.warpjar.spi.libcuda.LibrarySearch;
 import dev.warpjar.spi.libcuda.NvidiaLibrary;
+import dev.warpjar.spi.toolkit.ProfilerMarks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;

@@ -8,7 +8,7 @@ import dev.warpjar.backend.ffm.DriverSymbol.Need;
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.CudaSymbolEvidence;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.Gemm.Library;
+import dev.warpjar.spi.toolkit.Gemm.Library;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;

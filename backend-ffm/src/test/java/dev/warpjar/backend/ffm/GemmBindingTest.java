@@ -1,19 +1,19 @@
 package dev.warpjar.backend.ffm;
 
-import static dev.warpjar.spi.Gemm.Element.BF16;
-import static dev.warpjar.spi.Gemm.Element.F16;
-import static dev.warpjar.spi.Gemm.Element.F32;
-import static dev.warpjar.spi.Gemm.Element.F64;
+import static dev.warpjar.spi.toolkit.Gemm.Element.BF16;
+import static dev.warpjar.spi.toolkit.Gemm.Element.F16;
+import static dev.warpjar.spi.toolkit.Gemm.Element.F32;
+import static dev.warpjar.spi.toolkit.Gemm.Element.F64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warpjar.model.DeviceOutOfMemoryException;
-import dev.warpjar.spi.Gemm;
-import dev.warpjar.spi.Gemm.Activation;
-import dev.warpjar.spi.Gemm.Compute;
-import dev.warpjar.spi.Gemm.Element;
-import dev.warpjar.spi.Gemm.Matrix;
-import dev.warpjar.spi.Gemm.Problem;
+import dev.warpjar.spi.toolkit.Gemm;
+import dev.warpjar.spi.toolkit.Gemm.Activation;
+import dev.warpjar.spi.toolkit.Gemm.Compute;
+import dev.warpjar.spi.toolkit.Gemm.Element;
+import dev.warpjar.spi.toolkit.Gemm.Matrix;
+import dev.warpjar.spi.toolkit.Gemm.Problem;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

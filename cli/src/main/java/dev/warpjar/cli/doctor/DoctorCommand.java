@@ -3,7 +3,7 @@ package dev.warpjar.cli.doctor;
 import com.google.gson.GsonBuilder;
 import dev.warpjar.Backends;
 import dev.warpjar.cli.Failure;
-import dev.warpjar.spi.CudaLibraries;
+import dev.warpjar.spi.toolkit.CudaLibraries;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

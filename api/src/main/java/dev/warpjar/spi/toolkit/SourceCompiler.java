@@ -1,7 +1,8 @@
-package dev.warpjar.spi;
+package dev.warpjar.spi.toolkit;
 
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Probe;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;

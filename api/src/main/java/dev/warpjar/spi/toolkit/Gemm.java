@@ -1,4 +1,4 @@
-package dev.warpjar.spi;
+package dev.warpjar.spi.toolkit;
 
 import java.util.Optional;
 

@@ -1,4 +1,4 @@
-package dev.warpjar.spi;
+package dev.warpjar.spi.toolkit;
 
 /**
  * NVTX, as a {@link java.util.ServiceLoader} service. Creating one does no native work. Without its

@@ -1,13 +1,15 @@
-package dev.warpjar.spi;
+package dev.warpjar.spi.toolkit;
 
 import dev.warpjar.model.CudaAbiEvidence;
+import dev.warpjar.spi.Probe;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
  * The libraries that NVIDIA installs beside its driver, as a {@link java.util.ServiceLoader}
- * service. It serves every backend that {@link Driver#hasNativeHandles has native handles}, and is
- * never given another's. Creating one does no native work, and any thread may call it.
+ * service. It serves every backend that {@link dev.warpjar.spi.Driver#hasNativeHandles has native
+ * handles}, and is never given another's. Creating one does no native work, and any thread may call
+ * it.
  */
 public interface CudaLibraries {
   /** Returns a new instance of the provider, which {@code warpjar-backend-ffm} brings. */
