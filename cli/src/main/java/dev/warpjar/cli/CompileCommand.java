@@ -2,8 +2,8 @@ package dev.warpjar.cli;
 
 import dev.warpjar.compiler.KernelBuild;
 import dev.warpjar.compiler.PtxOutput;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -80,7 +80,7 @@ final class CompileCommand implements Callable<Integer> {
         throw Failure.badInput(
             source + " has no .cu or .ptx file to compile. Check the path and the patterns.");
       }
-    } catch (CompileException e) {
+    } catch (BuildException e) {
       throw Failure.badInput(String.valueOf(e.getMessage()));
     }
     return 0;
@@ -89,14 +89,14 @@ final class CompileCommand implements Callable<Integer> {
   private static void check(KernelBuild build) {
     try {
       build.check();
-    } catch (CompileException e) {
+    } catch (BuildException e) {
       throw Failure.failed(String.valueOf(e.getMessage()));
     }
   }
 
   private PtxOutput generate(KernelBuild build) {
     if (lock) {
-      build.lock(!noLockCubins);
+      build.lockCubins(!noLockCubins).lock();
     }
     if (ptxClass == null) {
       return build.compile(packageName, out, Objects.requireNonNullElse(resources, out));

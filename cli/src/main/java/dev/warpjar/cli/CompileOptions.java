@@ -12,8 +12,6 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code warpjar compile} that mirror the Maven plugin's settings. */
 final class CompileOptions {
-  private static final List<String> UNSET = List.of();
-
   @Option(
       names = "--tiers",
       paramLabel = "[AREA=]LIST",
@@ -72,11 +70,17 @@ final class CompileOptions {
   private @Nullable Path lockDirectory;
 
   void applyTo(KernelBuild build) {
-    build.settings(AreaSettings.of(forAll(tiers), forAll(cubins), defines, nvccArgs));
-    perArea(build, scoped(tiers), list -> AreaSettings.of(split(list), UNSET, UNSET, UNSET));
-    perArea(build, scoped(cubins), list -> AreaSettings.of(UNSET, split(list), UNSET, UNSET));
-    perArea(build, areaDefines, define -> AreaSettings.of(UNSET, UNSET, List.of(define), UNSET));
-    perArea(build, areaNvccArgs, word -> AreaSettings.of(UNSET, UNSET, UNSET, List.of(word)));
+    AreaSettings unset = AreaSettings.DEFAULT;
+    build.settings(
+        unset
+            .withTiers(forAll(tiers))
+            .withCubins(forAll(cubins))
+            .withDefines(defines)
+            .withNvccArgs(nvccArgs));
+    perArea(build, scoped(tiers), list -> unset.withTiers(split(list)));
+    perArea(build, scoped(cubins), list -> unset.withCubins(split(list)));
+    perArea(build, areaDefines, define -> unset.withDefines(List.of(define)));
+    perArea(build, areaNvccArgs, word -> unset.withNvccArgs(List.of(word)));
     build.select(includes, excludes);
     includeDirectories.forEach(build::includeDirectory);
     libraries.forEach(build::library);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.codegen.ClassName;
 import dev.warpjar.compiler.codegen.PtxConstants;
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.ptx.manifest.AreaManifest;
@@ -38,7 +38,7 @@ record CompiledPtx(String packageName, List<AreaFiles> areas) implements PtxOutp
         || !SourceVersion.isIdentifier(name)
         || SourceVersion.isKeyword(name)
         || name.matches("java|var|record|yield|sealed|permits")) {
-      throw new CompileException(
+      throw new BuildException(
           path + " is not named after a Java class: choose a name like Ptx.java");
     }
     String source = PtxConstants.source(new ClassName(packageName, name), files());

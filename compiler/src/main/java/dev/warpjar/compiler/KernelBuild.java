@@ -1,8 +1,8 @@
 package dev.warpjar.compiler;
 
 import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +12,9 @@ import java.util.TreeMap;
 
 /**
  * The build of one folder of CUDA sources: set it up, then {@link #compile}, {@link #lock} or
- * {@link #check}. Each of those throws a {@link CompileException} for any fault of the sources, the
- * settings, the toolkit or the disk. None looks for a GPU.
+ * {@link #check}. Each of those throws a {@link BuildException} for any fault of the sources, the
+ * settings, the toolkit or the disk. None looks for a GPU. A build is not safe to share between
+ * threads.
  */
 public final class KernelBuild {
   final Path source;
@@ -25,6 +26,7 @@ public final class KernelBuild {
   List<String> includes = List.of();
   List<String> excludes = List.of();
   Path lockDirectory;
+  boolean lockCubins = true;
   Path project;
   Optional<Path> toolkit = Optional.empty();
   Optional<Path> hostCompiler = Optional.empty();
@@ -56,14 +58,17 @@ public final class KernelBuild {
 
   /**
    * Adds settings for one area, named by its path without extension, such as {@code image/blur}.
+   * They {@linkplain AreaSettings#refinedBy refine} the common ones. The build fails if it has no
+   * such area.
    */
   public KernelBuild area(String name, AreaSettings own) {
-    areas.merge(name, own, AreaSettings::with);
+    areas.merge(name, own, AreaSettings::refinedBy);
     return this;
   }
 
   /**
-   * Takes only the files that match an include, if there is any, and no exclude. Both are globs.
+   * Takes only the files that match an include, if there is any, and no exclude. Both are globs on
+   * the path below the source folder, such as {@code image/*.cu}.
    */
   public KernelBuild select(List<String> includeGlobs, List<String> excludeGlobs) {
     includes = List.copyOf(includeGlobs);
@@ -113,6 +118,15 @@ public final class KernelBuild {
     return this;
   }
 
+  /**
+   * Sets whether the lock holds cubins, as it does by default. Without them it is text only, and a
+   * build assembles them if it finds ptxas.
+   */
+  public KernelBuild lockCubins(boolean withCubins) {
+    lockCubins = withCubins;
+    return this;
+  }
+
   /** Sets where progress and warnings go. */
   public KernelBuild log(BuildLog destination) {
     log = destination;
@@ -133,13 +147,13 @@ public final class KernelBuild {
   }
 
   /** Compiles every area into the lock, from which later builds need no toolkit. */
-  public void lock(boolean withCubins) {
-    Session.run(this, session -> session.lock(withCubins, true));
+  public void lock() {
+    Session.run(this, session -> session.lock(lockCubins, true));
   }
 
   /** As {@link #lock}, but leaves alone the areas whose lock is up to date. */
-  public void refreshLock(boolean withCubins) {
-    Session.run(this, session -> session.lock(withCubins, false));
+  public void refreshLock() {
+    Session.run(this, session -> session.lock(lockCubins, false));
   }
 
   /** Fails if the lock has stale, edited, missing or stray files. It needs no toolkit. */

@@ -7,7 +7,7 @@ import dev.warpjar.compiler.area.Summary;
 import dev.warpjar.compiler.codegen.AreaClass;
 import dev.warpjar.compiler.codegen.ClassName;
 import dev.warpjar.compiler.model.AreaSettings;
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.AreaShelf;
 import dev.warpjar.compiler.store.Disk;
@@ -46,7 +46,7 @@ final class Session {
     names = sources.stream().map(AreaSource::name).toList();
     for (String area : build.areas.keySet()) {
       if (!names.contains(area)) {
-        throw new CompileException(
+        throw new BuildException(
             "there are settings for area '%s', which %s does not have: choose from %s"
                 .formatted(area, build.source, names));
       }
@@ -78,22 +78,22 @@ final class Session {
     } catch (UncheckedIOException e) {
       throw explain(e);
     } catch (InvalidPathException e) {
-      throw new CompileException(
+      throw new BuildException(
           "cannot use the path %s (%s): if it has accents, set a UTF-8 locale such as LC_ALL=C.UTF-8"
               .formatted(e.getInput(), e.getReason()),
           e);
     }
   }
 
-  static CompileException explain(UncheckedIOException e) {
-    return new CompileException(
+  static BuildException explain(UncheckedIOException e) {
+    return new BuildException(
         "cannot read or write a file (%s): check the path, its permissions and the free space"
             .formatted(e.getCause()),
         e);
   }
 
   private AreaSettings settings(AreaSource source) {
-    return build.settings.with(build.areas.getOrDefault(source.name(), AreaSettings.DEFAULT));
+    return build.settings.refinedBy(build.areas.getOrDefault(source.name(), AreaSettings.DEFAULT));
   }
 
   PtxOutput compile(String packageName, Path java, Path resources) {
@@ -137,7 +137,7 @@ final class Session {
       problems.add("stray: " + build.lockDirectory.resolve(stray));
     }
     if (!problems.isEmpty()) {
-      throw new CompileException(
+      throw new BuildException(
           ("the lock does not match the sources:\n  %s\nLock the kernels again on a machine with"
                   + " nvcc, delete any stray file that is left, and commit the result.")
               .formatted(String.join("\n  ", problems)));

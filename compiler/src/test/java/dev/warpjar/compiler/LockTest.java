@@ -21,7 +21,7 @@ class LockTest {
   @BeforeEach
   void lock(@TempDir Path root) {
     project = new Project(root).write("cuda/a.ptx", ptx("sm_75", "", ""));
-    project.buildWithoutToolkit().lock(false);
+    project.buildWithoutToolkit().lockCubins(false).lock();
   }
 
   private void check() {
@@ -79,7 +79,7 @@ class LockTest {
         .write("cuda-lock/notes.txt", "mine");
     assertThatThrownBy(this::check)
         .hasMessageContainingAll("stray: ", "sm_90.ptx", "gone.warpjar-area", "notes.txt");
-    project.buildWithoutToolkit().refreshLock(false);
+    project.buildWithoutToolkit().lockCubins(false).refreshLock();
     assertThat(project.read("cuda-lock/notes.txt")).isEqualTo("mine");
     Disk.delete(project.root, "cuda-lock/notes.txt");
     assertThatCode(this::check).doesNotThrowAnyException();

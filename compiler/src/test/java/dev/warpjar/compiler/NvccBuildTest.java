@@ -42,7 +42,8 @@ class NvccBuildTest {
     }
     String body = ".reg .b32 r<60>; .reg .b64 p; ld.param.u64 p, [x];" + loads + stores;
     project.write("cuda/a.ptx", Project.ptx("sm_75", ".param .u64 x", body));
-    var few = AreaSettings.of(List.of(), List.of("sm_90"), List.of(), List.of("-maxrregcount=32"));
+    var few =
+        AreaSettings.DEFAULT.withCubins(List.of("sm_90")).withNvccArgs(List.of("-maxrregcount=32"));
     project.compile(project.build().settings(few));
     KernelUsage usage =
         KernelUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt")))
@@ -118,8 +119,7 @@ class NvccBuildTest {
         static_assert(list[1] == 2 && sizeof(TEXT) == 5 && TEXT[3] == '\\\\');
         __global__ void NAME() {}
         """);
-    List<String> none = List.of();
-    var own = AreaSettings.of(none, none, List.of("LIST=1,2", "TEXT=\"a b\\\\\"", "NAME=k"), none);
+    var own = AreaSettings.DEFAULT.withDefines(List.of("LIST=1,2", "TEXT=\"a b\\\\\"", "NAME=k"));
     project.compile(project.build().area("a", own));
     assertThat(project.manifest("A").kernels()).singleElement().hasToString("_Z1kv()");
   }
@@ -134,14 +134,13 @@ class NvccBuildTest {
         void* use() { return (void*) k; }
         """;
     String header = "static __device__ __noinline__ void check(int x) { assert(x); }\n";
-    var settings =
-        AreaSettings.of(List.of("sm_75"), List.of("sm_90"), List.of(), List.of("-lineinfo"));
+    var settings = Project.targets("sm_75", "sm_90").withNvccArgs(List.of("-lineinfo"));
     project.write("cuda/a.cu", source).write("shared/check.cuh", header);
     project.compile(project.build().settings(settings));
 
     Project other = new Project(project.root.resolveSibling("other/place"));
     other.write("cuda/a.cu", "\uFEFF" + source.replace("\n", "\r\n"));
-    other.write("shared/check.cuh", header).build().settings(settings).lock(true);
+    other.write("shared/check.cuh", header).build().settings(settings).lock();
     Disk.mirror(other.root.resolve("work"), Map.of());
     other.compile(other.buildWithoutToolkit().settings(settings));
     assertThat(other.outputs()).isEqualTo(project.outputs());

@@ -33,7 +33,7 @@ final class Project implements BuildLog {
   }
 
   static AreaSettings targets(String tiers, String cubins) {
-    return AreaSettings.of(words(tiers), words(cubins), List.of(), List.of());
+    return AreaSettings.DEFAULT.withTiers(words(tiers)).withCubins(words(cubins));
   }
 
   private static List<String> words(String text) {

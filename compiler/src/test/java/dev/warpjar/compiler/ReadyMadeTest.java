@@ -4,7 +4,7 @@ import static dev.warpjar.compiler.Project.ptx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,7 +50,7 @@ class ReadyMadeTest {
         .write("cuda/a.sm_75.ptx", ptx("sm_75", ".param .u32 n", ""))
         .write("cuda/a.sm_80.ptx", ptx("sm_80", other, ""));
     assertThatThrownBy(this::compile)
-        .isInstanceOf(CompileException.class)
+        .isInstanceOf(BuildException.class)
         .hasMessageContainingAll("kernel k", "in sm_75", "in sm_80", expected);
     assertThat(project.outputs()).isEmpty();
   }

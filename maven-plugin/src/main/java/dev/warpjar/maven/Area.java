@@ -12,6 +12,10 @@ public final class Area {
   List<String> nvccArgs = List.of();
 
   AreaSettings settings() {
-    return AreaSettings.of(tiers, cubins, defines, nvccArgs);
+    return AreaSettings.DEFAULT
+        .withTiers(tiers)
+        .withCubins(cubins)
+        .withDefines(defines)
+        .withNvccArgs(nvccArgs);
   }
 }

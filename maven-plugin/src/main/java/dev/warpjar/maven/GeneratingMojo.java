@@ -22,7 +22,7 @@ abstract class GeneratingMojo extends KernelMojo {
 
   KernelBuild withFreshLock(KernelBuild build) {
     if (refreshLock) {
-      build.refreshLock(lockCubins);
+      build.refreshLock();
     }
     return build;
   }

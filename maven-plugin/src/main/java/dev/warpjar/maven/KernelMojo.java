@@ -2,8 +2,8 @@ package dev.warpjar.maven;
 
 import dev.warpjar.compiler.KernelBuild;
 import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -89,7 +89,7 @@ abstract class KernelMojo extends AbstractMojo {
       if (!skip) {
         run();
       }
-    } catch (CompileException e) {
+    } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage());
     } catch (IOException e) {
       throw new MojoExecutionException("Cannot read or write a file: " + e, e);
@@ -120,7 +120,13 @@ abstract class KernelMojo extends AbstractMojo {
     KernelBuild build =
         KernelBuild.of(source.toPath(), work)
             .projectDirectory(project.getBasedir().toPath())
-            .settings(AreaSettings.of(tiers, cubins, defines, nvccArgs))
+            .settings(
+                AreaSettings.DEFAULT
+                    .withTiers(tiers)
+                    .withCubins(cubins)
+                    .withDefines(defines)
+                    .withNvccArgs(nvccArgs))
+            .lockCubins(lockCubins)
             .log(new MavenLog());
     (test ? testAreas : areas).forEach(area -> build.area(area.name, area.settings()));
     includeDirectories.forEach(folder -> build.includeDirectory(folder.toPath()));

@@ -9,7 +9,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 public final class LockMojo extends KernelMojo {
   @Override
   void run() throws IOException {
-    mainBuild().lock(lockCubins);
-    testBuild().lock(lockCubins);
+    mainBuild().lock();
+    testBuild().lock();
   }
 }

@@ -8,7 +8,7 @@ import dev.warpjar.Kernel;
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.cli.Failure;
 import dev.warpjar.compiler.command.SingleFile;
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
@@ -46,7 +46,7 @@ final class KernelFile {
       throw Failure.badInput(path + ": " + e.getMessage());
     } catch (DriverException e) {
       throw e;
-    } catch (CompileException | WarpjarException e) {
+    } catch (BuildException | WarpjarException e) {
       throw Failure.badInput(String.valueOf(e.getMessage())); // No variant runs on this device.
     }
   }

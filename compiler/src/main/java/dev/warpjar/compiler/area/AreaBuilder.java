@@ -1,8 +1,8 @@
 package dev.warpjar.compiler.area;
 
 import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.AreaShelf;
 import dev.warpjar.compiler.store.Inputs;
@@ -94,7 +94,7 @@ public final class AreaBuilder {
   public StampedArea forLock(AreaSource source, AreaSettings settings, boolean withCubins) {
     StampedArea area = compile(source, settings);
     if (withCubins && wantsCubins(settings) && toolkit.ptxas().isEmpty()) {
-      throw new CompileException(
+      throw new BuildException(
           "locking the cubins of %s needs ptxas: install the CUDA toolkit, or lock without cubins"
               .formatted(source.name()));
     }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.debuginfo.DebugInterface;
 import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.toolkit.Nvcc;
@@ -40,7 +40,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
     for (String file : source.readyMade()) {
       Variant variant = ReadyMade.read(roots.source(), file);
       if (variants.put(variant.tier(), variant) != null) {
-        throw new CompileException(
+        throw new BuildException(
             "area %s has two files for %s among %s: remove one"
                 .formatted(source.name(), variant.tier(), source.readyMade()));
       }
@@ -71,7 +71,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
     List<PtxTier> tiers = settings.tiers().orElseGet(() -> Tiers.defaults(known));
     for (PtxTier tier : tiers) {
       if (!known.contains(PtxTier.of(tier.capability()))) {
-        throw new CompileException(
+        throw new BuildException(
             "this nvcc does not know %s: choose tiers from %s, or use another toolkit"
                 .formatted(tier, known));
       }
@@ -91,7 +91,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
       return new Compiled(
           new Variant(tier, output.ptx(), module.isa(), layouts, signatures, true), output);
     } catch (IllegalArgumentException e) {
-      throw new CompileException(
+      throw new BuildException(
           "cannot use nvcc's %s code for %s: %s".formatted(tier, file, e.getMessage()), e);
     }
   }

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.area;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.ptx.manifest.AreaManifest;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public record AreaSource(String name, List<String> files) {
           && included.matches(Path.of(file))
           && !excluded.matches(Path.of(file))) {
         if (file.chars().anyMatch(Character::isISOControl)) {
-          throw new CompileException(
+          throw new BuildException(
               folder.resolve(file) + " has a control character in its name: rename it");
         }
         areas.computeIfAbsent(parts.group(1), _ -> new ArrayList<>()).add(file);
@@ -54,7 +54,7 @@ public record AreaSource(String name, List<String> files) {
         matchers.add(
             folder.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", "{**/,}")));
       } catch (PatternSyntaxException e) {
-        throw new CompileException(
+        throw new BuildException(
             "'" + glob + "' is not a file pattern: write one like **/old_*.cu", e);
       }
     }

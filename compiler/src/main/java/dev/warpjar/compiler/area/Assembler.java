@@ -1,8 +1,8 @@
 package dev.warpjar.compiler.area;
 
 import dev.warpjar.compiler.model.AreaSettings;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
-import dev.warpjar.compiler.model.CompileException;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.KernelUsage;
 import dev.warpjar.compiler.toolkit.Ptxas;
@@ -30,7 +30,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
     List<PtxTier> tiers = manifest.variants().stream().map(AreaManifest.Variant::tier).toList();
     for (PtxTier asked : settings.cubins().orElse(List.of())) {
       if (Tiers.best(tiers, asked.capability()).isEmpty()) {
-        throw new CompileException(
+        throw new BuildException(
             "area %s has no tier that runs on %s, only %s: add a tier, or drop that cubin"
                 .formatted(manifest.name(), asked, Summary.words(tiers)));
       }

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.area;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Parallel {
         throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new CompileException("the build was interrupted", e);
+        throw new BuildException("the build was interrupted", e);
       } finally {
         threads.shutdownNow();
       }

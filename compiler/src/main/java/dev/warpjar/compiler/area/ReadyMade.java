@@ -3,7 +3,7 @@ package dev.warpjar.compiler.area;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.PtxInterface;
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.ptx.KernelSignature;
@@ -20,7 +20,7 @@ final class ReadyMade {
   static Variant read(Path folder, String name) {
     Path file = folder.resolve(name);
     if (file.toFile().length() > PtxModule.MAX_CHARACTERS) {
-      throw new CompileException(
+      throw new BuildException(
           "%s has more than %s bytes: split it".formatted(file, PtxModule.MAX_CHARACTERS));
     }
     // The driver and ptxas take only ASCII, even in comments.
@@ -41,7 +41,7 @@ final class ReadyMade {
       }
       return new Variant(tier, text, module.isa(), layouts, PtxInterface.of(module), false);
     } catch (IllegalArgumentException e) {
-      throw new CompileException(file + ": " + e.getMessage(), e);
+      throw new BuildException(file + ": " + e.getMessage(), e);
     }
   }
 }

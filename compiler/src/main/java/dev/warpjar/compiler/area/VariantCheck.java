@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.area;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.AreaInterface.Variable;
@@ -133,8 +133,8 @@ final class VariantCheck {
     }
   }
 
-  private CompileException mismatch(String what) {
-    return new CompileException(
+  private BuildException mismatch(String what) {
+    return new BuildException(
         "the variants of area %s differ: %s. Declare it alike for every tier, and vary only the code inside kernels."
             .formatted(area, what));
   }

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.codegen;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.Outputs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ public record ClassName(String packageName, String simple) {
       ClassName name = ofArea(packageName, area);
       String rival = owners.put(name.path().toLowerCase(Locale.ROOT), area);
       if (rival != null) {
-        throw new CompileException(
+        throw new BuildException(
             "the areas %s and %s would both become the class %s: rename one"
                 .formatted(rival, area, name.simple));
       }
@@ -31,7 +31,7 @@ public record ClassName(String packageName, String simple) {
 
   public static void requirePackage(String packageName) {
     if (!SourceVersion.isName(packageName)) {
-      throw new CompileException(
+      throw new BuildException(
           "'" + packageName + "' is not a Java package: write one like com.example.kernels");
     }
   }

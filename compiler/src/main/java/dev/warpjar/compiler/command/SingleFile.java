@@ -1,7 +1,7 @@
 package dev.warpjar.compiler.command;
 
 import dev.warpjar.compiler.model.AreaSettings;
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.compiler.toolkit.Nvcc;
 import dev.warpjar.compiler.toolkit.SourceRoots;
@@ -24,12 +24,12 @@ public final class SingleFile {
    * Returns PTX, with line information, for the newest plain tier that nvcc knows and the device
    * runs.
    *
-   * @throws CompileException if there is no nvcc, or with its messages
+   * @throws BuildException if there is no nvcc, or with its messages
    */
   public static String compile(Path file, ComputeCapability device) {
     Toolkit toolkit = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv());
     if (toolkit.nvcc().isEmpty() || toolkit.ptxas().isEmpty()) {
-      throw new CompileException(
+      throw new BuildException(
           "%s must be compiled, but there is no nvcc in %s: install the CUDA toolkit and set CUDA_HOME, or give a .ptx file"
               .formatted(file, toolkit.searched()));
     }
@@ -40,13 +40,13 @@ public final class SingleFile {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new CompileException(
+                    new BuildException(
                         "this nvcc has no target for a device of capability %s: use an older toolkit"
                             .formatted(device)));
     try {
       return compile(toolkit.nvcc().get(), file.toAbsolutePath(), tier);
     } catch (IOException | UncheckedIOException e) {
-      throw new CompileException("cannot compile " + file + ": " + e.getMessage(), e);
+      throw new BuildException("cannot compile " + file + ": " + e.getMessage(), e);
     }
   }
 
@@ -56,8 +56,7 @@ public final class SingleFile {
     try {
       Disk.mirror(supplied, SuppliedHeaders.all());
       SourceRoots roots = new SourceRoots(folder, supplied, List.of(), folder);
-      AreaSettings lines =
-          AreaSettings.of(List.of(), List.of(), List.of(), List.of("-lineinfo", "--x=cu"));
+      AreaSettings lines = AreaSettings.DEFAULT.withNvccArgs(List.of("-lineinfo", "--x=cu"));
       return nvcc.compile(roots, folder.relativize(file), tier, lines).ptx();
     } finally {
       Disk.list(supplied).forEach(header -> Disk.delete(supplied, header));

@@ -2,7 +2,7 @@ package dev.warpjar.compiler.debuginfo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.AreaInterface.Variable;
@@ -90,7 +90,7 @@ public final class DebugInterface {
     List<Long> described = parameters.stream().map(p -> p.type().sizeBytes()).toList();
     List<Long> actual = ptx.parameters().stream().map(p -> (long) p.sizeBytes()).toList();
     if (!described.equals(actual)) {
-      throw new CompileException(
+      throw new BuildException(
           ("kernel %s takes parameters of %s bytes, but nvcc -G describes %s:"
                   + " give it types that do not depend on debug or optimisation flags")
               .formatted(function.name(), actual, described));

@@ -2,7 +2,7 @@ package dev.warpjar.compiler.debuginfo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -166,8 +166,8 @@ final class DebugSections {
     return signed && shift < 64 && (next & 0x40) != 0 ? value | (-1L << shift) : value;
   }
 
-  private static CompileException unreadable(String what) {
-    return new CompileException(
+  private static BuildException unreadable(String what) {
+    return new BuildException(
         "this nvcc describes kernels with %s, which Warpjar cannot read: use CUDA 12.9 or 13.0"
             .formatted(what));
   }

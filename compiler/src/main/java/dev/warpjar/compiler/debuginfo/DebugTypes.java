@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.debuginfo;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.CType;
 import dev.warpjar.compiler.signature.CType.Enumeration;
 import dev.warpjar.compiler.signature.CType.Scalar;
@@ -49,7 +49,7 @@ final class DebugTypes {
     CType result = converted.get(type);
     if (result == null) {
       if (++nesting > MAX_NESTING) {
-        throw new CompileException(
+        throw new BuildException(
             "the type of %s lies more than %s structs deep: flatten it, or pass a pointer"
                 .formatted(usedAs, MAX_NESTING));
       }

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.debuginfo;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.CType;
 import dev.warpjar.compiler.signature.Member;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ record DocComment(String text, Set<String> nullable) {
       marked.add(listed && type instanceof CType.Pointer ? member.asNullable() : member);
     }
     if (!unmatched.isEmpty()) {
-      throw new CompileException(
+      throw new BuildException(
           "the comment on %s says @nullable '%s', which is not one of its pointers: list only names after the tag"
               .formatted(owner, unmatched.iterator().next()));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How areas are compiled: all of them, or one. Immutable. */
+/** How areas are compiled: all of them, or one. Immutable: start from {@link #DEFAULT}. */
 public final class AreaSettings {
   /** Sets nothing, so that the installed toolkit decides the tiers and the cubins. */
   public static final AreaSettings DEFAULT =
@@ -28,27 +28,43 @@ public final class AreaSettings {
   }
 
   /**
-   * Reads settings as a user writes them. An empty list leaves its setting open.
+   * Returns a copy with these PTX targets, such as {@code sm_75}. An empty list leaves them open.
    *
-   * @param tiers names such as {@code sm_75}
-   * @param cubins names such as {@code sm_90}, or just {@code none}
-   * @param defines each {@code NAME} or {@code NAME=VALUE}
-   * @param nvccArgs one word of nvcc's command line each
-   * @throws CompileException if a name is not a tier's, or a define has another form
+   * @throws BuildException if a name is not a tier's
    */
-  public static AreaSettings of(
-      List<String> tiers, List<String> cubins, List<String> defines, List<String> nvccArgs) {
-    for (String define : defines) {
+  public AreaSettings withTiers(List<String> names) {
+    return new AreaSettings(parse(names), cubins, defines, nvccArgs);
+  }
+
+  /**
+   * Returns a copy that assembles machine code for these GPUs, such as {@code sm_90}, or for just
+   * {@code none}. An empty list leaves them open.
+   *
+   * @throws BuildException if a name is not a tier's
+   */
+  public AreaSettings withCubins(List<String> names) {
+    var targets = names.equals(List.of("none")) ? Optional.of(List.<PtxTier>of()) : parse(names);
+    return new AreaSettings(tiers, targets, defines, nvccArgs);
+  }
+
+  /**
+   * Returns a copy with these preprocessor definitions in place of its own.
+   *
+   * @throws BuildException unless each is {@code NAME} or {@code NAME=VALUE}
+   */
+  public AreaSettings withDefines(List<String> definitions) {
+    for (String define : definitions) {
       if (!define.matches("[A-Za-z_]\\w*(\\([^)]*\\))?(=.*)?")) {
-        throw new CompileException(
+        throw new BuildException(
             "'" + define + "' is not a define: write NAME or NAME=VALUE, on one line");
       }
     }
-    return new AreaSettings(
-        parse(tiers),
-        cubins.equals(List.of("none")) ? Optional.of(List.of()) : parse(cubins),
-        defines,
-        nvccArgs);
+    return new AreaSettings(tiers, cubins, definitions, nvccArgs);
+  }
+
+  /** Returns a copy with these extra words for nvcc's command line in place of its own. */
+  public AreaSettings withNvccArgs(List<String> words) {
+    return new AreaSettings(tiers, cubins, defines, words);
   }
 
   private static Optional<List<PtxTier>> parse(List<String> names) {
@@ -57,12 +73,12 @@ public final class AreaSettings {
               names.stream().map(String::strip).map(PtxTier::parse).distinct().sorted().toList())
           .filter(parsed -> !parsed.isEmpty());
     } catch (IllegalArgumentException e) {
-      throw new CompileException(String.valueOf(e.getMessage()), e);
+      throw new BuildException(String.valueOf(e.getMessage()), e);
     }
   }
 
   /** Applies one area's settings: its tiers and cubins replace these, and the rest follows them. */
-  public AreaSettings with(AreaSettings area) {
+  public AreaSettings refinedBy(AreaSettings area) {
     return new AreaSettings(
         area.tiers.or(() -> tiers),
         area.cubins.or(() -> cubins),

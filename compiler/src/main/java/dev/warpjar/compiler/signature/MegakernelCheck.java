@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.signature;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.MegakernelInterface.Phase;
 import dev.warpjar.compiler.signature.MegakernelInterface.Scratch;
 import java.util.ArrayList;
@@ -80,11 +80,11 @@ final class MegakernelCheck {
     }
   }
 
-  private CompileException refusal(String what) {
+  private BuildException refusal(String what) {
     return refusal(megakernel.name(), what);
   }
 
-  static CompileException refusal(String name, String what) {
-    return new CompileException("megakernel " + name + " " + what);
+  static BuildException refusal(String name, String what) {
+    return new BuildException("megakernel " + name + " " + what);
   }
 }

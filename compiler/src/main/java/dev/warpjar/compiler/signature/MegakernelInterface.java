@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.signature;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ public record MegakernelInterface(
   /**
    * Finds the megakernels.
    *
-   * @throws CompileException if one has a cycle, or names what it does not declare
+   * @throws BuildException if one has a cycle, or names what it does not declare
    */
   public static List<MegakernelInterface> among(List<Kernel> kernels) {
     return kernels.stream()

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.store;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -56,20 +56,20 @@ public final class LibraryHeaders {
   private void add(Path library, String name, byte[] content) {
     room -= content.length;
     if (room < 0) {
-      throw new CompileException(
+      throw new BuildException(
           "with %s the libraries' headers exceed %s MiB: unpack it, and name an include folder"
               .formatted(library, MAX_BYTES >> 20));
     }
     if (name.matches("(?s).*[\\\\:].*")
         || Arrays.stream(name.split("/", -1)).anyMatch(part -> part.matches("\\.{0,2}"))) {
-      throw new CompileException(
+      throw new BuildException(
           "%s has a header named %s, which is not a plain path within its folder: repair the library"
               .formatted(library, name));
     }
     byte[] earlier = headers.put(name, content);
     Path owner = owners.put(name, library);
     if (earlier != null && !Arrays.equals(earlier, content)) {
-      throw new CompileException(
+      throw new BuildException(
           "%s and %s have different headers named %s: exclude one of the libraries"
               .formatted(owner, library, name));
     }

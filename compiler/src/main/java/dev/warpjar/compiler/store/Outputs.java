@@ -2,7 +2,7 @@ package dev.warpjar.compiler.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.ptx.manifest.AreaManifest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public record Outputs(Path sources, Path resources, Path ledger) {
   public void replaceWith(Map<String, Generated> classes) {
     for (String name : classes.keySet()) {
       if (Files.exists(source(name)) && !isGenerated(source(name))) {
-        throw new CompileException(
+        throw new BuildException(
             source(name) + " is in the way and was not generated: move it, or rename the area");
       }
     }
@@ -75,7 +75,7 @@ public record Outputs(Path sources, Path resources, Path ledger) {
     try {
       return Rows.read(FORMAT, Disk.read(ledger)).stream().flatMap(List::stream).toList();
     } catch (IllegalArgumentException e) {
-      throw new CompileException(
+      throw new BuildException(
           "cannot read %s: %s. Delete the build's folder.".formatted(ledger, e.getMessage()), e);
     }
   }

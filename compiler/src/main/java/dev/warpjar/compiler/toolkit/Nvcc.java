@@ -3,7 +3,7 @@ package dev.warpjar.compiler.toolkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.model.AreaSettings;
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.ptx.PtxTier;
 import java.io.File;
 import java.io.IOException;
@@ -89,7 +89,7 @@ public final class Nvcc {
     defines.forEach(define -> command.add("-D" + escaped(define)));
     for (String argument : arguments) {
       if (OURS.matcher(argument).matches()) {
-        throw new CompileException(
+        throw new BuildException(
             "Warpjar sets nvcc's %s itself: remove it, and choose targets with tiers and cubins"
                 .formatted(argument));
       }
@@ -105,11 +105,11 @@ public final class Nvcc {
           Processes.Result result = Processes.run(command, roots.source(), scratch);
           String messages = withFullPaths(result.output(), roots.source());
           if (!result.succeeded() && messages.contains("null character(s) ignored")) {
-            throw new CompileException(
+            throw new BuildException(
                 "a source has null characters, as UTF-16 text does: save it as UTF-8\n"
                     + messages.lines().findFirst().orElseThrow());
           } else if (!result.succeeded()) {
-            throw new CompileException(
+            throw new BuildException(
                 "nvcc could not compile %s for %s%s:\n%s"
                     .formatted(file, tier, arguments.contains("-G") ? " with -G" : "", messages));
           }
@@ -138,7 +138,7 @@ public final class Nvcc {
     for (int i = 0; i < active.length(); i++) {
       char c = active.charAt(i);
       if (text.indexOf(c) >= 0) {
-        throw new CompileException(
+        throw new BuildException(
             "%s contains the character %s, which nvcc would pass to a shell: %s"
                 .formatted(text, c, remedy));
       }

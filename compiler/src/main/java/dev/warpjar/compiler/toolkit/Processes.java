@@ -2,7 +2,7 @@ package dev.warpjar.compiler.toolkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -78,15 +78,15 @@ final class Processes {
     Result result =
         withScratch(scratch -> run(List.of(program.toString(), option), scratch, scratch));
     if (!result.succeeded()) {
-      throw new CompileException(
+      throw new BuildException(
           "%s %s failed: repair the CUDA toolkit or name another%n%s"
               .formatted(program, option, result.output()));
     }
     return result.output();
   }
 
-  private static CompileException interrupted(InterruptedException e) {
+  private static BuildException interrupted(InterruptedException e) {
     Thread.currentThread().interrupt();
-    return new CompileException("the build was interrupted", e);
+    return new BuildException("the build was interrupted", e);
   }
 }

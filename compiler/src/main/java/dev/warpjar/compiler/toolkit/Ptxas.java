@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.toolkit;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxTier;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ public final class Ptxas {
   public CudaVersion release() {
     Matcher release = RELEASE.matcher(versionText());
     if (!release.find()) {
-      throw new CompileException(
+      throw new BuildException(
           program + " --version names no release: point CUDA_HOME at a CUDA toolkit");
     }
     return new CudaVersion(Integer.parseInt(release.group(1)), Integer.parseInt(release.group(2)));
@@ -93,7 +93,7 @@ public final class Ptxas {
           command.addAll(List.of("-v", "area.ptx", "-o", "area.cubin"));
           Processes.Result result = Processes.run(command, scratch, scratch);
           if (!result.succeeded()) {
-            throw new CompileException(
+            throw new BuildException(
                 "ptxas could not assemble %s for %s. If it needs a newer GPU, set the area's tiers.\n%s"
                     .formatted(what, target, result.output().replace("area.ptx", what)));
           }

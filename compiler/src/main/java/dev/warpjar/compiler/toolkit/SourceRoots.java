@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.toolkit;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ public final class SourceRoots {
     roots.add(real(source));
     for (Path include : includes) {
       if (!Files.isDirectory(include)) {
-        throw new CompileException(
+        throw new BuildException(
             "the include folder " + include + " does not exist: create it or correct the setting");
       }
       roots.add(real(include));

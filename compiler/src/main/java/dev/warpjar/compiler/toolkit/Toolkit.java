@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.toolkit;
 
-import dev.warpjar.compiler.model.CompileException;
+import dev.warpjar.compiler.model.BuildException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,8 +78,8 @@ public final class Toolkit {
   }
 
   /** Explains that a program is needed for something, and is not here. */
-  public CompileException missing(String program, String need) {
-    return new CompileException(
+  public BuildException missing(String program, String need) {
+    return new BuildException(
         "%s, but there is no %s in %s: install the CUDA toolkit and set CUDA_HOME, or lock the kernels on a machine that has it"
             .formatted(need, program, searched));
   }
