@@ -1,5 +1,5 @@
 // Kernels with one planted bug each. With `fixed` set, each is the same kernel without its bug.
-// All run as 2 blocks of 64 threads with 256 bytes of dynamic shared memory, and all end on a GPU.
+// All run as 2 blocks of 64 threads with 256 bytes of dynamic shared memory.
 // `data` holds 0..127, nothing has written the 128 ints of `fresh`, and `freed` has been freed.
 #include <cassert>
 #include <cstdlib>

@@ -35,5 +35,6 @@ export work
 
 nvcc -ptx -arch=sm_80 -lineinfo "$here/../cuda/bugs.cu" -o "$work/bugs.ptx"
 nvcc "$here/run_bug.cpp" -cudart none -lcuda -o "$work/run_bug"
-(($# > 0)) || set -- $(sed -n 's/^PLANTED(\([a-z_]*\)).*/\1/p' "$here/../cuda/bugs.cu")
+# That one may never end under the sanitizer.
+(($# > 0)) || set -- $(sed -n '/barrier_in_both_branches/!s/^PLANTED(\([a-z_]*\)).*/\1/p' "$here/../cuda/bugs.cu")
 xargs -n 7 -P 6 bash -c 'verdicts "$@"' - <<< "$*"

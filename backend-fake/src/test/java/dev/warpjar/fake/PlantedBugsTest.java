@@ -19,10 +19,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each kernel of bugs.cu gets a finding of its bug's kind, and none once it is fixed. */
 class PlantedBugsTest {
+  private static final String NOT_RUN_ON_A_GPU = "barrier_in_both_branches";
   private static final Map<String, Set<Kind>> KINDS_BY_TOOL =
       Map.of(
           "memcheck",
-              Set.of(Kind.OUT_OF_BOUNDS, Kind.MISALIGNED, Kind.USE_AFTER_FREE, Kind.ASSERTION),
+              Set.of(
+                  Kind.OUT_OF_BOUNDS,
+                  Kind.MISALIGNED,
+                  Kind.USE_AFTER_FREE,
+                  Kind.ASSERTION,
+                  Kind.DIVERGENT_SYNC),
           "initcheck", Set.of(Kind.UNINITIALIZED_READ),
           "racecheck", Set.of(Kind.DATA_RACE),
           "synccheck", Set.of(Kind.DIVERGENT_SYNC));
@@ -55,7 +61,11 @@ class PlantedBugsTest {
           "shared_uninitialized",
           "local_uninitialized" ->
           Kind.UNINITIALIZED_READ;
-      case "barrier_in_both_branches", "mask_leaves_out_a_lane" -> Kind.DIVERGENT_SYNC;
+      case "barrier_in_both_branches",
+          "barrier_skipped_by_a_warp",
+          "barrier_skipped_by_lanes",
+          "mask_leaves_out_a_lane" ->
+          Kind.DIVERGENT_SYNC;
       case "failed_assert" -> Kind.ASSERTION;
       default -> Kind.DATA_RACE;
     };
@@ -101,7 +111,8 @@ class PlantedBugsTest {
 
     assertThat(verdicts)
         .map(List::getFirst)
-        .containsExactlyInAnyOrderElementsOf(kernels().toList());
+        .containsExactlyInAnyOrderElementsOf(
+            kernels().filter(kernel -> !kernel.equals(NOT_RUN_ON_A_GPU)).toList());
     assertThat(verdicts.stream().filter(verdict -> verdict.size() > 1))
         .hasSizeGreaterThanOrEqualTo(20)
         .allMatch(

@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 /** {@code benchmarks/run megakernel}. */
 public final class MegakernelBenchmark implements Benchmark {
   private static final int RANDOM_SIZES = 5;
+  private static final int SIZE_OF_NO_OTHER_RACE = 1024;
 
   private long plannedBlocks;
 
@@ -56,6 +57,9 @@ public final class MegakernelBenchmark implements Benchmark {
     }
     String target = "-arch=sm_" + gpu.caps().capability().major() + gpu.caps().capability().minor();
     Cxx cxx = Cxx.load(bench, MegakernelBenchmark.class, "converge.cu", target);
+    try (TwoPhaseLoop loop = new TwoPhaseLoop(gpu, cxx, SIZE_OF_NO_OTHER_RACE)) {
+      loop.raceOneRound(bench);
+    }
     List<String> summary = new ArrayList<>(List.of(TwoPhaseLoop.HEADING));
     for (int size : sizes) {
       try (TwoPhaseLoop loop = new TwoPhaseLoop(gpu, cxx, size)) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.LongSupplier;
 
@@ -25,6 +26,7 @@ final class TwoPhaseLoop implements AutoCloseable {
   static final String HEADING =
       "us a round  C++: host  graph  coop.  tuned  Warpjar   / best  / tuned   host /  plan";
 
+  private static final String ONE_ROUND = "a whole run of one round";
   private static final int ROUNDS = 1000;
   private static final int CHECKED_ROUNDS = 2;
   private static final int TUNING_ROUNDS = 100;
@@ -80,6 +82,16 @@ final class TwoPhaseLoop implements AutoCloseable {
     roundsLeft.fill(rounds);
     gpu.synchronize();
     return contender.getAsLong();
+  }
+
+  /** Races what a run costs apart from its rounds. Its many turns also warm the JVM up. */
+  void raceOneRound(Bench bench) {
+    Race race = new Race(ONE_ROUND, Unit.MICROSECONDS, 1);
+    for (String name : List.of(COOPERATIVE, WARPJAR)) {
+      LongSupplier contender = Objects.requireNonNull(contenders.get(name));
+      race.addForeign(name, _ -> time(contender, 1));
+    }
+    bench.run(race, Duration.ofSeconds(2));
   }
 
   /** Checks every contender's result, races them, and returns a row under {@link #HEADING}. */

@@ -30,7 +30,8 @@ final class BlockBarrier {
         instruction.operandCount() > 2 * first + 1
             ? instruction.source(first + 1, "u32")
             : instruction.constant(Barriers.WHOLE_BLOCK);
-    var use = new Barriers.Use(!action.equals("arrive"), aligned, reduction);
+    var use =
+        new Barriers.Use(!action.equals("arrive"), aligned, reduction, instruction.bypasses());
     return (WarpOperation)
         (warp, lanes) -> {
           int lane = Integer.numberOfTrailingZeros(lanes);

@@ -24,6 +24,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -195,6 +197,12 @@ public final class InstructionDecoding implements Decoding {
     return line.targets().stream()
         .map(target -> branch(position, unit.positionOf(target)))
         .toList();
+  }
+
+  /** Returns a test for the positions at which a thread has gone round this instruction. */
+  public IntPredicate bypasses() {
+    Map<Integer, Boolean> known = new ConcurrentHashMap<>();
+    return later -> known.computeIfAbsent(later, _ -> unit.rejoins(position, later));
   }
 
   static Operation branch(int from, int to) {

@@ -6,6 +6,7 @@ import dev.warpjar.fake.Finding.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,10 @@ public final class Barriers {
    *
    * @param waits false for {@code arrive}
    * @param isAligned whether all lanes of a warp must use this very instruction
+   * @param bypasses the positions of threads that have skipped it and work on beside the others
    */
-  public record Use(boolean waits, boolean isAligned, @Nullable Reduction reduction) {}
+  public record Use(
+      boolean waits, boolean isAligned, @Nullable Reduction reduction, IntPredicate bypasses) {}
 
   /** Turns the numbers of true predicates and of threads into the value of a slot. */
   public record Reduction(int predicate, int destination, LongBinaryOperator result) {}
@@ -45,6 +48,12 @@ public final class Barriers {
     int expectedWarps;
     int trueVotes;
     boolean waits;
+
+    /** Whether the instruction is one that all of a block must share: {@code __syncthreads}. */
+    boolean isForAll;
+
+    /** Absent lanes that are to blame if they exit without having come. */
+    int bypassing;
   }
 
   private static final class Barrier {
@@ -79,6 +88,10 @@ public final class Barriers {
     Gathering gathering = gatherings[warp.index];
     if (gathering.lanes != 0) {
       checkAgreement(warp, lane, gathering, barrier, use);
+    } else {
+      gathering.isForAll = use.isAligned && use.waits && threads == WHOLE_BLOCK;
+      gathering.bypassing = gathering.isForAll ? bypassing(warp, lanes, use) : 0;
+      checkOtherWarps(warp, lane, gathering, barriers[barrier]);
     }
     gathering.lanes |= lanes;
     gathering.position = warp.position();
@@ -113,7 +126,43 @@ public final class Barriers {
     }
   }
 
+  private static int bypassing(Warp warp, int arriving, Use use) {
+    int bypassing = 0;
+    for (int rest = warp.live() & ~arriving; rest != 0; rest &= rest - 1) {
+      if (use.bypasses.test(warp.positionOf(Integer.numberOfTrailingZeros(rest)))) {
+        bypassing |= Integer.lowestOneBit(rest);
+      }
+    }
+    return bypassing;
+  }
+
+  private void checkOtherWarps(Warp warp, int lane, Gathering own, Barrier barrier) {
+    if (!own.isForAll || barrier.waitingWarps == 0) {
+      return;
+    }
+    Gathering other = gatherings[Integer.numberOfTrailingZeros(barrier.waitingWarps)];
+    if (other.isForAll && other.position != warp.position()) {
+      warp.report(
+          Kind.DIVERGENT_SYNC,
+          lane,
+          () ->
+              "is reached while others of its block wait in %s. Move the barrier out of the branch"
+                  .formatted(Messages.step(block.grid, other.position)));
+    }
+  }
+
   void onExit(Warp warp) {
+    Gathering gathering = gatherings[warp.index];
+    int gone = gathering.bypassing & ~warp.live();
+    if (gone != 0) {
+      gathering.bypassing = 0;
+      warp.report(
+          Kind.DIVERGENT_SYNC,
+          Integer.numberOfTrailingZeros(gone),
+          () ->
+              "ends a thread that went round %s, where others of its warp wait. Move the barrier out of the branch"
+                  .formatted(Messages.step(block.grid, gathering.position)));
+    }
     if (warp.live() != 0) {
       arriveIfGathered(warp);
       return;
@@ -191,7 +240,7 @@ public final class Barriers {
   private void disperse(int warp) {
     Gathering gathering = gatherings[warp];
     block.warps[warp].resume(gathering.lanes);
-    gathering.lanes = gathering.trueVotes = 0;
+    gathering.lanes = gathering.trueVotes = gathering.bypassing = 0;
     gathering.results.clear();
   }
 }

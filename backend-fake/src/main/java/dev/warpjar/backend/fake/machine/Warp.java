@@ -251,9 +251,9 @@ public final class Warp implements Lanes {
     nextReady = 0;
   }
 
-  /** Returns where a lane that is not active goes on. */
+  /** Returns where a lane goes on. */
   int positionOf(int lane) {
-    return positions[lane];
+    return (active >>> lane & 1) != 0 ? next : positions[lane];
   }
 
   /** Makes the step at which a lane is suspended the one that messages name. */
