@@ -1,8 +1,9 @@
 /*
  * A libcuda that writes down each call, with its arguments and the current context, and answers
  * with fixed values whose high bits are set. The macros STUB and VERSION=11080 make it a
- * defective one.
+ * defective one, and OPENS_JIT one that needs its PTX compiler.
  */
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,7 +58,13 @@ static int outcome(const char *name) {
 
 /* Devices and contexts. A device's handle differs from its ordinal. */
 
-CUresult cuInit(unsigned flags) { CALL("%u", flags); return 0; }
+CUresult cuInit(unsigned flags) {
+  CALL("%u", flags);
+#ifdef OPENS_JIT
+  if (!dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_LAZY | RTLD_NOLOAD)) return 221;
+#endif
+  return 0;
+}
 CUresult cuDriverGetVersion(int *version) { MAY_FAIL; ANSWER(version, reportedVersion); }
 CUresult cuDeviceGetCount(int *count) { CALL(""); ANSWER(count, deviceCount); }
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
@@ -69,12 +76,16 @@ CUresult cuDeviceGetName(char *name, int room, CUdevice device) {
   CALL("%d", device);
   return snprintf(name, room, "Mock GPU \xc3\xa9"), 0;
 }
-static CUresult uuid(CUuuid *uuid) {
-  for (int i = 0; i < 16; i++) uuid->bytes[i] = (char)(0xf0 - 0x0f * i);
+/* The device is a MIG instance, so the first version answers with another UUID: its GPU's. */
+CUresult cuDeviceGetUuid(CUuuid *id, CUdevice device) {
+  CALL("%d", device);
+  return memset(id, 1, sizeof *id), 0;
+}
+CUresult cuDeviceGetUuid_v2(CUuuid *id, CUdevice device) {
+  CALL("%d", device);
+  for (int i = 0; i < 16; i++) id->bytes[i] = (char)(0xf0 - 0x0f * i);
   return 0;
 }
-CUresult cuDeviceGetUuid(CUuuid *id, CUdevice device) { CALL("%d", device); return uuid(id); }
-CUresult cuDeviceGetUuid_v2(CUuuid *id, CUdevice device) { CALL("%d", device); return uuid(id); }
 CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device) {
   CALL("%d", device);
   ANSWER(bytes, 80ULL << 30);

@@ -1,10 +1,16 @@
 /*
  * NVRTC and NVTX. The compiler's "PTX" is a list of what it was given. It fails with the code that
- * a source such as "fail 6" names, and recurses through 64 MiB of stack for the source "deep".
+ * a source such as "fail 6" names, recurses through 64 MiB of stack for the source "deep", and
+ * opens its built-in headers by name for the source "builtins".
  */
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifndef MAJOR
+#define MAJOR 13
+#endif
 
 typedef struct {
   char ptx[4096];
@@ -20,7 +26,7 @@ const char *mockRanges(void) { return ranges; }
 
 #define APPEND(text, ...) snprintf(text + strlen(text), sizeof text - strlen(text), __VA_ARGS__)
 
-int nvrtcVersion(int *major, int *minor) { return *major = 13, *minor = 2, 0; }
+int nvrtcVersion(int *major, int *minor) { return *major = MAJOR, *minor = 2, 0; }
 int nvrtcGetNumSupportedArchs(int *count) { return *count = 2, 0; }
 int nvrtcGetSupportedArchs(int *archs) { return archs[0] = 75, archs[1] = 121, 0; }
 const char *nvrtcGetErrorString(int code) { return code == 1 ? "NVRTC_ERROR_OUT_OF_MEMORY" : "?"; }
@@ -29,6 +35,9 @@ int nvrtcCreateProgram(Program **made, const char *source, const char *name, int
                        const char *const *headers, const char *const *names) {
   Program *program = *made = calloc(1, sizeof *program);
   sscanf(source, "fail %d", &program->failure);
+  if (strcmp(source, "builtins") == 0 && !dlopen("libnvrtc-builtins.so.13.2", RTLD_LAZY)) {
+    program->failure = 7;
+  }
   program->deep = strcmp(source, "deep") == 0;
   APPEND(program->ptx, "%s: %s\n", name, source);
   for (int i = 0; i < count; i++) APPEND(program->ptx, "%s: %s\n", names[i], headers[i]);

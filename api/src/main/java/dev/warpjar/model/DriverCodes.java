@@ -73,6 +73,8 @@ public final class DriverCodes {
   /** Tells whether a code leaves the GPU unusable until the process ends. */
   public static boolean isFatal(int code) {
     return switch (code) {
+      // Uncorrectable ECC and NVLink errors, after which no result can be trusted.
+      case 214, 220 -> true;
       case 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911 -> true;
       default -> false;
     };
@@ -96,6 +98,7 @@ public final class DriverCodes {
       case 214 -> "CUDA_ERROR_ECC_UNCORRECTABLE";
       case 217 -> "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED";
       case INVALID_PTX -> "CUDA_ERROR_INVALID_PTX";
+      case 220 -> "CUDA_ERROR_NVLINK_UNCORRECTABLE";
       case 221 -> "CUDA_ERROR_JIT_COMPILER_NOT_FOUND";
       case UNSUPPORTED_PTX_VERSION -> "CUDA_ERROR_UNSUPPORTED_PTX_VERSION";
       case 223 -> "CUDA_ERROR_JIT_COMPILATION_DISABLED";
@@ -127,9 +130,20 @@ public final class DriverCodes {
       case 802 -> "CUDA_ERROR_SYSTEM_NOT_READY";
       case 803 -> "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH";
       case 804 -> "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE";
+      case 805 -> "CUDA_ERROR_MPS_CONNECTION_FAILED";
+      case 806 -> "CUDA_ERROR_MPS_RPC_FAILURE";
+      case 807 -> "CUDA_ERROR_MPS_SERVER_NOT_READY";
+      case 808 -> "CUDA_ERROR_MPS_MAX_CLIENTS_REACHED";
+      case 809 -> "CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED";
       case 810 -> "CUDA_ERROR_MPS_CLIENT_TERMINATED";
       case 900 -> "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED";
       case 901 -> "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED";
+      case 902 -> "CUDA_ERROR_STREAM_CAPTURE_MERGE";
+      case 903 -> "CUDA_ERROR_STREAM_CAPTURE_UNMATCHED";
+      case 904 -> "CUDA_ERROR_STREAM_CAPTURE_UNJOINED";
+      case 905 -> "CUDA_ERROR_STREAM_CAPTURE_ISOLATION";
+      case 906 -> "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT";
+      case 907 -> "CUDA_ERROR_CAPTURED_EVENT";
       case 911 -> "CUDA_ERROR_EXTERNAL_DEVICE";
       case 912 -> "CUDA_ERROR_INVALID_CLUSTER_SIZE";
       case 999 -> "CUDA_ERROR_UNKNOWN";

@@ -8,6 +8,10 @@ import java.util.List;
 final class Diagnosis {
   static final CudaVersion OLDEST_SUPPORTED = new CudaVersion(12, 0);
 
+  /** Whoever must install a driver anyway should get one that loads every kernel. */
+  private static final String RECOMMENDED =
+      "NVIDIA driver 580 or later (525 is enough only for kernels built by CUDA 12)";
+
   private static final int SYSTEM_NOT_READY = 802;
   private static final int SYSTEM_DRIVER_MISMATCH = 803;
   private static final int COMPAT_NOT_SUPPORTED_ON_DEVICE = 804;
@@ -17,9 +21,9 @@ final class Diagnosis {
   static UnusableException notFound(List<String> tried) {
     return new UnusableException(
         "no NVIDIA driver was found (tried " + String.join(", ", tried) + ")",
-        "install NVIDIA "
-            + OLDEST_SUPPORTED.minimumDriver()
-            + " or later, start a container with --gpus all, or name the driver's folder in -D"
+        "install "
+            + RECOMMENDED
+            + ", start a container with --gpus all, or name the driver's folder in -D"
             + LibrarySearch.PATH_PROPERTY);
   }
 
@@ -33,8 +37,7 @@ final class Diagnosis {
 
   static UnusableException tooOld(String library, CudaVersion version) {
     return new UnusableException(
-        library + " is too old: it supports only CUDA " + version,
-        "upgrade to NVIDIA " + OLDEST_SUPPORTED.minimumDriver() + " or later");
+        library + " is too old: it supports only CUDA " + version, "upgrade to " + RECOMMENDED);
   }
 
   static UnusableException incomplete(String library, List<String> symbols) {

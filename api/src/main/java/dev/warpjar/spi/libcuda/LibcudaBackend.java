@@ -61,15 +61,17 @@ public abstract class LibcudaBackend implements Backend {
     // A rejected library is unloaded, or the loader would answer a later probe with it. Once
     // cuInit has run it may own threads, so from then on it stays.
     Arena lifetime = Arena.ofShared();
+    LibrarySearch.Loader loader = name -> load(name, lifetime);
     Loaded library;
     CudaVersion version;
     try {
-      library = find(lifetime);
+      library = find(loader);
       version = vet(library);
     } catch (UnusableException | RuntimeException e) {
       lifetime.close();
       throw e;
     }
+    Companions.loadForDriver(library.location(), loader);
     Rehearsal.startOnce(this); // Any sooner, and it slows the linking above.
     require(library, "cuInit", 0);
     if (query(library, "cuDeviceGetCount") == 0) {
@@ -78,9 +80,8 @@ public abstract class LibcudaBackend implements Backend {
     return bind(library.symbols(), version);
   }
 
-  private Loaded find(Arena lifetime) throws UnusableException {
-    LibrarySearch.Result result =
-        LibrarySearch.ofThisProcess().find(NvidiaLibrary.DRIVER, name -> load(name, lifetime));
+  private static Loaded find(LibrarySearch.Loader loader) throws UnusableException {
+    LibrarySearch.Result result = LibrarySearch.ofThisProcess().find(NvidiaLibrary.DRIVER, loader);
     if (result.unloadable().isPresent()) {
       throw Diagnosis.notLoadable(result.unloadable().get());
     }

@@ -11,14 +11,17 @@ import java.util.Set;
 
 /**
  * Looks for a native library in the user's folders, then through the platform's loader, then where
- * NVIDIA's installers put it. In each place the newest CUDA comes first.
+ * NVIDIA's installers put it. In each place the newest CUDA comes first. A release that the driver
+ * cannot run, and a name without a version, are last resorts.
  */
 public final class LibrarySearch {
   /** The system property that lists the user's folders, separated as in a class path. */
   public static final String PATH_PROPERTY = "warpjar.library.path";
 
+  /** The major releases of CUDA whose libraries Warpjar binds, from the newest. */
+  public static final List<Integer> MAJORS = List.of(13, 12);
+
   private static final String PATH_VARIABLE = "WARPJAR_LIBRARY_PATH";
-  private static final List<Integer> MAJORS = List.of(13, 12);
 
   private final Platform platform;
   private final List<String> folders;
@@ -66,7 +69,7 @@ public final class LibrarySearch {
     return new LibrarySearch(platform, folders);
   }
 
-  /** Returns a search that leaves out the releases which this driver is too old to run. */
+  /** Returns a search that prefers the releases which this driver can run. */
   public LibrarySearch forDriver(CudaVersion driver) {
     return new LibrarySearch(
         platform, folders, majors.stream().filter(major -> major <= driver.major()).toList());
@@ -74,7 +77,10 @@ public final class LibrarySearch {
 
   /** Loads the first candidate that will load. */
   public Result find(NvidiaLibrary library, Loader loader) {
-    return find(List.of(), library, library.fileNames(platform.isWindows(), majors), loader);
+    List<String> preferred = library.versionedNames(platform.isWindows(), majors);
+    List<String> lastResorts = new ArrayList<>(library.allNames(platform.isWindows(), MAJORS));
+    lastResorts.removeAll(preferred);
+    return find(List.of(), library, List.of(preferred, lastResorts), loader);
   }
 
   /**
@@ -83,25 +89,30 @@ public final class LibrarySearch {
    */
   public Result findToMatch(
       NvidiaLibrary library, NvidiaLibrary found, String foundAt, Loader loader) {
-    List<String> theirs = found.fileNames(platform.isWindows(), majors);
-    List<String> ours = library.fileNames(platform.isWindows(), majors);
+    List<String> theirs = found.allNames(platform.isWindows(), MAJORS);
+    List<String> ours = library.allNames(platform.isWindows(), MAJORS);
     for (int i = 0; i < theirs.size(); i++) {
       if (foundAt.endsWith(theirs.get(i))) {
         String folder = foundAt.substring(0, foundAt.length() - theirs.get(i).length());
         List<String> beside = folder.isEmpty() ? List.of() : List.of(folder + ours.get(i));
-        return find(beside, library, List.of(ours.get(i)), loader);
+        return find(beside, library, List.of(List.of(ours.get(i))), loader);
       }
     }
     throw new IllegalArgumentException(foundAt + " is not a name of " + found);
   }
 
   private Result find(
-      List<String> first, NvidiaLibrary library, List<String> names, Loader loader) {
-    List<String> explicit = inFolders(folders, names);
+      List<String> first, NvidiaLibrary library, List<List<String>> namesByRank, Loader loader) {
+    List<String> explicit = new ArrayList<>();
+    List<String> elsewhere = new ArrayList<>();
+    for (List<String> names : namesByRank) {
+      explicit.addAll(inFolders(folders, names));
+      elsewhere.addAll(names);
+      elsewhere.addAll(inFolders(platform.usualFolders(library), names));
+    }
     Set<String> candidates = new LinkedHashSet<>(first);
     candidates.addAll(explicit);
-    candidates.addAll(names);
-    candidates.addAll(inFolders(platform.usualFolders(library), names));
+    candidates.addAll(elsewhere);
 
     List<String> tried = new ArrayList<>();
     for (String candidate : candidates) {

@@ -1,7 +1,9 @@
 package dev.warpjar.spi.libcuda;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The native libraries that Warpjar looks for, and their file names. {@code #} is CUDA's major. */
 public enum NvidiaLibrary {
@@ -10,31 +12,32 @@ public enum NvidiaLibrary {
   CUBLAS("libcublas.so.#", "cublas64_#.dll"),
   CUBLAS_LT("libcublasLt.so.#", "cublasLt64_#.dll"),
   NVRTC("libnvrtc.so.#", "nvrtc64_#0_0.dll"),
-  NVTX("libnvtx3interop.so.1", "nvtx3interop.dll");
+  // Toolkits before 12.9 have only the second name.
+  NVTX("libnvtx3interop.so.1 libnvToolsExt.so.1", "nvtx3interop.dll nvToolsExt64_1.dll");
 
-  private final String linuxName;
-  private final String windowsName;
+  private final String linuxNames;
+  private final String windowsNames;
 
-  NvidiaLibrary(String linuxName, String windowsName) {
-    this.linuxName = linuxName;
-    this.windowsName = windowsName;
+  NvidiaLibrary(String linuxNames, String windowsNames) {
+    this.linuxNames = linuxNames;
+    this.windowsNames = windowsNames;
   }
 
-  String fileName(boolean windows, int major) {
-    return (windows ? windowsName : linuxName).replace("#", Integer.toString(major));
-  }
-
-  /** The unversioned link comes last: containers lack it, and it may lead to a stub. */
-  List<String> fileNames(boolean windows, List<Integer> majors) {
-    List<String> names = new ArrayList<>();
+  List<String> versionedNames(boolean windows, List<Integer> majors) {
+    Set<String> names = new LinkedHashSet<>();
     for (int major : majors) {
-      String name = fileName(windows, major);
-      if (!names.contains(name)) {
-        names.add(name);
+      for (String name : (windows ? windowsNames : linuxNames).split(" ", -1)) {
+        names.add(name.replace("#", Integer.toString(major)));
       }
     }
+    return List.copyOf(names);
+  }
+
+  /** Adds the unversioned link, which containers lack, and which may be a stub or any release. */
+  List<String> allNames(boolean windows, List<Integer> majors) {
+    List<String> names = new ArrayList<>(versionedNames(windows, majors));
     if (!windows) {
-      names.add(linuxName.substring(0, linuxName.lastIndexOf('.')));
+      names.add(linuxNames.substring(0, linuxNames.indexOf(".so")).concat(".so"));
     }
     return names;
   }

@@ -4,6 +4,7 @@ import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS;
 import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS_LT;
 import static dev.warpjar.spi.libcuda.NvidiaLibrary.DRIVER;
 import static dev.warpjar.spi.libcuda.NvidiaLibrary.NVRTC;
+import static dev.warpjar.spi.libcuda.NvidiaLibrary.NVTX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpjar.ptx.CudaVersion;
@@ -47,9 +48,9 @@ class LibrarySearchTest {
             "/my libs/libcublas.so",
             "libcublas.so.13",
             "libcublas.so.12",
-            "libcublas.so",
             "/usr/local/cuda/lib64/libcublas.so.13",
             "/usr/local/cuda/lib64/libcublas.so.12",
+            "libcublas.so",
             "/usr/local/cuda/lib64/libcublas.so");
   }
 
@@ -62,11 +63,29 @@ class LibrarySearchTest {
   }
 
   @Test
-  void skipsAReleaseThatTheDriverCannotRun() {
+  void takesAReleaseThatTheDriverCannotRunOnlyIfThereIsNoOther() {
     LibrarySearch search = new LibrarySearch(LINUX, List.of()).forDriver(new CudaVersion(12, 8));
+    String older = "/usr/local/cuda/lib64/libcublas.so.12";
 
-    assertThat(location(search.find(CUBLAS, having("libcublas.so.13", "libcublas.so.12"))))
-        .isEqualTo("libcublas.so.12");
+    assertThat(location(search.find(CUBLAS, having("libcublas.so.13", "libcublas.so", older))))
+        .isEqualTo(older);
+    assertThat(location(search.find(CUBLAS, having("libcublas.so.13"))))
+        .isEqualTo("libcublas.so.13");
+  }
+
+  @Test
+  void aStubOnTheLoadersPathDoesNotHideAMountedDriver() {
+    String mounted = "/usr/local/nvidia/lib64/libcuda.so.1";
+    LibrarySearch search = new LibrarySearch(LINUX, List.of());
+
+    assertThat(location(search.find(DRIVER, having("libcuda.so", mounted)))).isEqualTo(mounted);
+  }
+
+  @Test
+  void findsTheNvtxOfAnOlderToolkit() {
+    Result result = new LibrarySearch(LINUX, List.of()).find(NVTX, having("libnvToolsExt.so.1"));
+
+    assertThat(result.loaded()).isPresent();
   }
 
   @Test
@@ -86,7 +105,7 @@ class LibrarySearchTest {
     Platform arm = new Platform("Linux", "aarch64", Map.of("CUDA_HOME", "/cuda/"));
 
     assertThat(new LibrarySearch(LINUX, List.of()).find(DRIVER, having()).tried())
-        .startsWith("libcuda.so.1", "libcuda.so", "/usr/lib/wsl/lib/libcuda.so.1");
+        .startsWith("libcuda.so.1", "/usr/lib/wsl/lib/libcuda.so.1");
     assertThat(new LibrarySearch(arm, List.of()).find(DRIVER, having()).tried())
         .contains("/usr/lib/aarch64-linux-gnu/tegra/libcuda.so.1");
     assertThat(new LibrarySearch(arm, List.of()).find(CUBLAS, having()).tried())

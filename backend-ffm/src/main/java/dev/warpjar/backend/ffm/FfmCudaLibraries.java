@@ -2,6 +2,7 @@ package dev.warpjar.backend.ffm;
 
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.libcuda.LibrarySearch;
 import dev.warpjar.spi.toolkit.CudaLibraries;
@@ -45,12 +46,12 @@ public final class FfmCudaLibraries implements CudaLibraries {
   @Override
   public Optional<Probe.Missing> obstacle(Gemm.Library library) {
     CudaAbiEvidence evidence = evidence();
-    Optional<Probe.Missing> own =
-        switch (library) {
-          case CUBLAS -> obstacle("cuBLAS", evidence.cublas());
-          case CUBLAS_LT -> obstacle("cuBLASLt", evidence.cublasLt());
-        };
-    return own.or(() -> mismatch(evidence.cublas(), evidence.cublasLt()))
+    String name = library == Gemm.Library.CUBLAS ? "cuBLAS" : "cuBLASLt";
+    CudaAbiEvidence.Library own =
+        library == Gemm.Library.CUBLAS ? evidence.cublas() : evidence.cublasLt();
+    return obstacle(name, own)
+        .or(() -> own.version().flatMap(it -> unfit(name, it, evidence.driverVersion())))
+        .or(() -> mismatch(evidence.cublas(), evidence.cublasLt()))
         .or(() -> obstacle("the NVIDIA driver", evidence.driver()));
   }
 
@@ -75,6 +76,24 @@ public final class FfmCudaLibraries implements CudaLibraries {
         : missing(
             name + " was not found",
             "install it for a CUDA 12 or 13 that the driver supports, or " + NAME_THE_FOLDER);
+  }
+
+  /** A name without a version may load any release, and signatures differ between them. */
+  private static Optional<Probe.Missing> unfit(
+      String name, String release, Optional<CudaVersion> driver) {
+    int major = Integer.parseInt(release.substring(0, release.indexOf('.')));
+    if (!LibrarySearch.MAJORS.contains(major)) {
+      return missing(
+          "%s %s is not of CUDA 12 or 13".formatted(name, release),
+          "install one that is, or " + NAME_THE_FOLDER);
+    }
+    if (driver.isPresent() && driver.get().major() < major) {
+      return missing(
+          "%s %s is too new for a driver of CUDA %s".formatted(name, release, driver.get()),
+          "upgrade to %s, or install %s for CUDA %s"
+              .formatted(new CudaVersion(major, 0).minimumDriver(), name, driver.get().major()));
+    }
+    return Optional.empty();
   }
 
   private static Optional<Probe.Missing> mismatch(

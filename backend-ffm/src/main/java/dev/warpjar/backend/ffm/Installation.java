@@ -31,8 +31,7 @@ record Installation(CudaAbiEvidence evidence, Map<BlasSymbol, MemorySegment> fun
   static Installation survey(LibrarySearch anyRelease) {
     try (Arena briefly = Arena.ofConfined()) {
       Result driver = anyRelease.find(NvidiaLibrary.DRIVER, loader(briefly));
-      Optional<CudaVersion> version =
-          cudaVersion(driver, DriverSymbol.DRIVER_GET_VERSION.exportedName);
+      Optional<CudaVersion> version = driverVersion(driver);
       LibrarySearch search = version.map(anyRelease::forDriver).orElse(anyRelease);
       Result runtime = search.find(NvidiaLibrary.RUNTIME, loader(briefly));
 
@@ -61,6 +60,19 @@ record Installation(CudaAbiEvidence evidence, Map<BlasSymbol, MemorySegment> fun
               version),
           functions);
     }
+  }
+
+  /** Returns this process's search, for the toolkit's libraries that suit its driver. */
+  static LibrarySearch searchForTheDriver() {
+    LibrarySearch anyRelease = LibrarySearch.ofThisProcess();
+    try (Arena briefly = Arena.ofConfined()) {
+      Result driver = anyRelease.find(NvidiaLibrary.DRIVER, loader(briefly));
+      return driverVersion(driver).map(anyRelease::forDriver).orElse(anyRelease);
+    }
+  }
+
+  private static Optional<CudaVersion> driverVersion(Result driver) {
+    return cudaVersion(driver, DriverSymbol.DRIVER_GET_VERSION.exportedName);
   }
 
   @SuppressWarnings("restricted")

@@ -22,6 +22,10 @@ final class LtPlan implements Gemm.Plan {
   private static final int OPERATION_TRANSPOSE_B = 4;
   private static final int OPERATION_EPILOGUE = 7;
   private static final int OPERATION_BIAS = 8;
+  private static final int EPILOGUE_DEFAULT = 1;
+  private static final int EPILOGUE_RELU = 2;
+  private static final int EPILOGUE_BIAS = 4;
+  private static final int EPILOGUE_GELU = 32;
   private static final int LAYOUT_BATCH_COUNT = 5;
   private static final int LAYOUT_BATCH_STRIDE = 6;
   private static final int PREFERENCE_MAX_WORKSPACE = 1;
@@ -74,11 +78,11 @@ final class LtPlan implements Gemm.Plan {
 
   /** Returns a {@code cublasLtEpilogue_t}, whose values are flags except for the default. */
   private int epilogue() {
-    int bias = problem.biasAlignment() == 0 ? 0 : 4;
+    int bias = problem.biasAlignment() == 0 ? 0 : EPILOGUE_BIAS;
     return switch (problem.activation()) {
-      case NONE -> bias == 0 ? 1 : bias;
-      case RELU -> 2 | bias;
-      case GELU -> 32 | bias;
+      case NONE -> bias == 0 ? EPILOGUE_DEFAULT : bias;
+      case RELU -> EPILOGUE_RELU | bias;
+      case GELU -> EPILOGUE_GELU | bias;
     };
   }
 

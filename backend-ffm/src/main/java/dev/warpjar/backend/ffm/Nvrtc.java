@@ -4,10 +4,12 @@ import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Probe;
+import dev.warpjar.spi.libcuda.Companions;
 import dev.warpjar.spi.libcuda.LibrarySearch;
 import dev.warpjar.spi.libcuda.NvidiaLibrary;
 import dev.warpjar.spi.libcuda.ToolkitHeaders;
 import dev.warpjar.spi.toolkit.SourceCompiler;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,9 @@ public final class Nvrtc implements SourceCompiler {
   }
 
   private Optional<Probe.Missing> search() {
-    LibrarySearch.Result result = OptionalLibrary.find(NvidiaLibrary.NVRTC);
+    LibrarySearch.Loader forGood = Installation.loader(Arena.global());
+    LibrarySearch.Result result =
+        Installation.searchForTheDriver().find(NvidiaLibrary.NVRTC, forGood);
     if (result.unloadable().isPresent()) {
       return missing(result.unloadable().get() + " exists but cannot be loaded", INSTALL);
     }
@@ -65,7 +69,9 @@ public final class Nvrtc implements SourceCompiler {
     if (!absent.isEmpty()) {
       return missing(loaded.location() + " lacks " + String.join(", ", absent), INSTALL);
     }
-    found = new Found(new Libnvrtc(loaded.symbols()), ToolkitHeaders.folders(loaded.location()));
+    Libnvrtc library = new Libnvrtc(loaded.symbols());
+    Companions.loadForNvrtc(loaded.location(), library.version(), forGood);
+    found = new Found(library, ToolkitHeaders.folders(loaded.location()));
     return Optional.empty();
   }
 

@@ -48,7 +48,8 @@ public final class Nvtx implements ProfilerMarks {
 
   private static Optional<Functions> search() {
     try {
-      return OptionalLibrary.find(NvidiaLibrary.NVTX)
+      return LibrarySearch.ofThisProcess()
+          .find(NvidiaLibrary.NVTX, Installation.loader(Arena.global()))
           .loaded()
           .map(LibrarySearch.Loaded::symbols)
           .flatMap(Nvtx::bind);

@@ -8,6 +8,7 @@ import dev.warpjar.backend.ffm.DriverSymbol.Need;
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.CudaSymbolEvidence;
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.toolkit.Gemm.Library;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,6 +103,28 @@ class EvidenceTest {
 
     assertThat(search(damaged.getParent()).obstacle(Library.CUBLAS_LT).orElseThrow().reason())
         .isEqualTo(damaged + " exists but cannot be loaded");
+  }
+
+  @Test
+  void aReleaseThatTheDriverCannotRunIsNamed() throws Exception {
+    Path folder = mocks.install();
+    Files.write(folder.resolve(MockInstallation.DRIVER), mocks.driver(12040));
+
+    assertThat(search(folder).obstacle(Library.CUBLAS))
+        .contains(
+            new Probe.Missing(
+                "cuBLAS 13.1.4 is too new for a driver of CUDA 12.4",
+                "upgrade to driver 580 (CUDA 13.0), or install cuBLAS for CUDA 12"));
+  }
+
+  @Test
+  void anOldReleaseBehindANameWithoutAVersionIsNotUsed() throws Exception {
+    Path folder = mocks.install();
+    Files.delete(folder.resolve(MockInstallation.CUBLAS_LT));
+    Files.write(folder.resolve("libcublasLt.so"), mocks.cublas("#define MAJOR 10"));
+
+    assertThat(search(folder).obstacle(Library.CUBLAS_LT).orElseThrow().reason())
+        .isEqualTo("cuBLASLt 10.1.4 is not of CUDA 12 or 13");
   }
 
   @Test

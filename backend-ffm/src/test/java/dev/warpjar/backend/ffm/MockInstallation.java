@@ -28,13 +28,17 @@ final class MockInstallation {
     assumeTrue(OS.LINUX.isCurrentOs(), "the mocks have Linux's names");
     this.root = root;
     this.log = Files.createFile(root.resolve("calls"));
+    this.driver = driver(13000);
+    this.cublas = cublas("");
+  }
+
+  byte[] driver(int version) throws IOException, InterruptedException {
     StringBuilder stubs = new StringBuilder();
     for (DriverSymbol symbol : DriverSymbol.values()) {
-      String body = symbol == DriverSymbol.DRIVER_GET_VERSION ? "*answer = 13000;" : "";
+      String body = symbol == DriverSymbol.DRIVER_GET_VERSION ? "*answer = " + version + ";" : "";
       stubs.append("int %s(int *answer) { %s return 0; }\n".formatted(symbol.exportedName, body));
     }
-    this.driver = compile(stubs.toString());
-    this.cublas = cublas("");
+    return compile(stubs.toString());
   }
 
   byte[] cublas(String preamble) throws IOException, InterruptedException {

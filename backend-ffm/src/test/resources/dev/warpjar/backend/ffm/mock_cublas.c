@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifndef MAJOR
+#define MAJOR 13
+#endif
 #ifndef MINOR
 #define MINOR 1
 #endif
@@ -20,7 +23,9 @@ typedef uint64_t Handle;
 /* Sizes of m at which the mock misbehaves. */
 enum { NO_ALGORITHM = 1515, OUT_OF_MEMORY = 303 };
 
-static int property(int type, int *value) { ANSWER(value, type == 0 ? 13 : type == 1 ? MINOR : 4); }
+static int property(int type, int *value) {
+  ANSWER(value, type == 0 ? MAJOR : type == 1 ? MINOR : 4);
+}
 int cublasGetProperty(int type, int *value) { return property(type, value); }
 int cublasLtGetProperty(int type, int *value) { return property(type, value); }
 

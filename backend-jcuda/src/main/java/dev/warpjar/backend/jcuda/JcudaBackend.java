@@ -57,7 +57,7 @@ public final class JcudaBackend extends LibcudaBackend {
   protected List<String> requiredSymbols() {
     return List.of(
         """
-        cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetUuid cuDeviceTotalMem_v2
+        cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetUuid_v2 cuDeviceTotalMem_v2
         cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuDevicePrimaryCtxRelease_v2
         cuCtxPushCurrent_v2 cuCtxPopCurrent_v2 cuMemAlloc_v2 cuMemFree_v2 cuMemGetInfo_v2
         cuMemHostAlloc cuMemFreeHost cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemcpyDtoDAsync_v2
@@ -98,7 +98,8 @@ public final class JcudaBackend extends LibcudaBackend {
         "cuGraphInstantiateWithFlags",
         "cuGraphLaunch",
         "cuGraphExecDestroy");
-    return new JcudaDriver(version, Map.copyOf(offers.features));
+    InstanceUuids uuids = new InstanceUuids(symbols.findOrThrow("cuDeviceGetUuid_v2"));
+    return new JcudaDriver(version, uuids, Map.copyOf(offers.features));
   }
 
   /** The optional features whose symbols are all there. */

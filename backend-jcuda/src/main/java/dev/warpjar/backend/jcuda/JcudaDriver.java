@@ -19,7 +19,6 @@ import dev.warpjar.spi.libcuda.PinnedScopes;
 import dev.warpjar.spi.libcuda.PrintingModules;
 import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -31,18 +30,19 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
-import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 
 /** Puts each method's arguments in the objects that the JCuda function for it takes. */
 final class JcudaDriver implements Driver {
   private final CudaVersion version;
+  private final InstanceUuids uuids;
   private final PrintingModules printing = new PrintingModules();
   private final PinnedScopes pinnedScopes = new PinnedScopes();
   private final Map<Class<?>, Object> features;
 
-  JcudaDriver(CudaVersion version, Map<Class<?>, Object> features) {
+  JcudaDriver(CudaVersion version, InstanceUuids uuids, Map<Class<?>, Object> features) {
     this.version = version;
+    this.uuids = uuids;
     this.features = features;
   }
 
@@ -91,10 +91,7 @@ final class JcudaDriver implements Driver {
 
   @Override
   public UUID deviceUuid(int ordinal) {
-    CUuuid uuid = new CUuuid();
-    call("cuDeviceGetUuid", () -> JCudaDriver.cuDeviceGetUuid(uuid, device(ordinal)));
-    ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
-    return new UUID(bytes.getLong(0), bytes.getLong(8));
+    return uuids.of(device(ordinal));
   }
 
   @Override

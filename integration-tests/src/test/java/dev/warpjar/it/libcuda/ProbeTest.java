@@ -57,7 +57,7 @@ class ProbeTest {
             healthy + "=3");
     assertThat(said.get(0)).matches(".* is the CUDA toolkit's stub, not a driver => take .*");
     assertThat(said.get(1))
-        .matches(".* supports only CUDA 11.8 => upgrade to NVIDIA driver 525 .*");
+        .matches(".* supports only CUDA 11.8 => upgrade to NVIDIA driver 580 .*");
     assertThat(said.get(2)).matches(".* lacks cuMemAlloc_v2, cuLaunchKernel => reinstall .*");
     assertThat(said.get(3)).startsWith(notALibrary + " exists but cannot be loaded => ");
     assertThat(said.get(4)).matches("the NVIDIA driver sees no device => .*nvidia-smi.*");
@@ -77,7 +77,8 @@ class ProbeTest {
         "this machine has a libcuda");
     assertThat(said.get(0))
         .startsWith("no NVIDIA driver was found (tried " + elsewhere.resolve(MockLibrary.DRIVER))
-        .contains(" => install NVIDIA driver 525 (CUDA 12.0) or later");
+        .contains(
+            " => install NVIDIA driver 580 or later (525 is enough only for kernels built by");
     assertThat(said.get(1)).startsWith("2 devices");
   }
 
@@ -89,6 +90,14 @@ class ProbeTest {
     assertThat(probe(true, driver))
         .containsExactly(
             isFfm() ? "2 devices with [ClusterLauncher, Graphs]" : "2 devices with [Graphs]");
+  }
+
+  @Test
+  void aDriverOffTheLoadersPathGetsThePtxCompilerBesideIt() throws IOException {
+    MockLibrary.build("with-jit", "mock_toolkit.c", "libnvidia-ptxjitcompiler.so.1");
+    List<String> said = probe(true, MockLibrary.driver("with-jit", "-DOPENS_JIT"));
+
+    assertThat(said.getFirst()).startsWith("2 devices");
   }
 
   @Test

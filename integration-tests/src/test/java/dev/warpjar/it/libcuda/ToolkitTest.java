@@ -87,6 +87,22 @@ class ToolkitTest {
   }
 
   @Test
+  void aCompilerOffTheLoadersPathGetsTheBuiltinsBesideIt() {
+    MockLibrary.build("toolkit/lib", "mock_toolkit.c", "libnvrtc-builtins.so.13.2");
+
+    assertThat(compile("builtins")).isInstanceOf(Result.Compiled.class);
+  }
+
+  @Test
+  void prefersTheReleaseWhoseOutputTheDriverLoads() {
+    Path older = MockLibrary.build("toolkit-12", "mock_toolkit.c", "libnvrtc.so.12", "-DMAJOR=12");
+    Path driverOfCuda12 = MockLibrary.healthyDriver();
+    System.setProperty("warpjar.library.path", folder + ":" + older + ":" + driverOfCuda12);
+
+    assertThat(compiler.version().major()).isEqualTo(12);
+  }
+
+  @Test
   void marksARange() {
     MockLibrary.build("toolkit/lib", "mock_toolkit.c", NVTX);
     ProfilerMarks marks = ServiceLoader.load(ProfilerMarks.class).findFirst().get();
