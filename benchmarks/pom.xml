@@ -74,6 +74,12 @@
         <artifactId>warpjar-maven-plugin</artifactId>
         <configuration>
           <packageName>dev.warpjar.benchmarks.kernels</packageName>
+          <areas>
+            <area>
+              <name>smoothing</name>
+              <tiers>sm_75,sm_90</tiers>
+            </area>
+          </areas>
         </configuration>
       </plugin>
       <plugin>

@@ -84,6 +84,12 @@
         <configuration>
           <packageName>dev.warpjar.integration</packageName>
           <cubins>sm_90</cubins>
+          <testAreas>
+            <area>
+              <name>megakernel/iterations</name>
+              <tiers>sm_75,sm_90</tiers>
+            </area>
+          </testAreas>
         </configuration>
       </plugin>
       <plugin>

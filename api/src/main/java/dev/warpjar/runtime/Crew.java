@@ -31,9 +31,7 @@ final class Crew {
     }
     Crew crew = new Crew();
     try {
-      for (int i = 0; i < helpers; i++) {
-        LongCalls.start(() -> crew.join(help));
-      }
+      crew.recruit(helpers, help);
       crew.attempt(own);
     } finally {
       crew.dismiss();
@@ -41,6 +39,18 @@ final class Crew {
     Throwable first = crew.failure;
     if (first != null) {
       throw LongCalls.unchecked(first);
+    }
+  }
+
+  /** Waking a thread takes as long as some of the work, so each helper wakes two more. */
+  private void recruit(int helpers, Consumer<BooleanSupplier> help) {
+    if (helpers > 0 && !over) {
+      LongCalls.start(
+          () -> {
+            recruit(helpers / 2, help);
+            recruit((helpers - 1) / 2, help);
+            join(help);
+          });
     }
   }
 

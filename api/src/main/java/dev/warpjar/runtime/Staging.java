@@ -21,11 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Staging {
   private static final int MAX_BUFFERS = 8;
   private static final long LARGEST_FOR_ONE_THREAD = 2 << 20;
-  private static final long ONE_THREADS_PIECE = 256 << 10;
-  private static final int PIECES_PER_THREAD = 2;
+  private static final long SMALLEST_SHARE = 512 << 10;
 
   /** The driver takes one call at a time, so smaller pieces leave the threads queueing for it. */
-  private static final long SMALLEST_SHARED_PIECE = 512 << 10;
+  private static final long SMALLEST_PIECE = 256 << 10;
 
   private static final int RELAY_BYTES = 16 << 20;
   private static final int MAX_THREADS =
@@ -80,14 +79,9 @@ public final class Staging {
     long bytes = Copies.bytes(region, shape);
     Events.Span span = Events.beginCopy();
     boolean shared = bytes > LARGEST_FOR_ONE_THREAD && Crew.canShare(host);
-    int threads = shared ? Math.clamp(bytes / SMALLEST_SHARED_PIECE, 1, MAX_THREADS) : 1;
+    int threads = shared ? Math.clamp(bytes / SMALLEST_SHARE, 1, MAX_THREADS) : 1;
     long pieceBytes =
-        bytes <= LARGEST_FOR_ONE_THREAD
-            ? ONE_THREADS_PIECE
-            : Math.clamp(
-                Long.highestOneBit(bytes / threads / PIECES_PER_THREAD),
-                SMALLEST_SHARED_PIECE,
-                StagingBuffer.HALF_BYTES);
+        bytes <= LARGEST_FOR_ONE_THREAD ? SMALLEST_PIECE : pieceBytes(direction, bytes / threads);
     Transfer transfer = new Transfer(direction, region, host, shape, pieceBytes);
     int helpers = threads - 1;
     withBuffer(
@@ -97,6 +91,16 @@ public final class Staging {
                 healthy -> buffer.work(transfer, healthy),
                 healthy -> help(transfer, healthy)));
     Events.endCopy(span, context, direction, bytes);
+  }
+
+  /** An upload that is too small to bypass the caches is quickest in pieces that stay in them. */
+  private static long pieceBytes(Direction direction, long share) {
+    if (share >= 2 * StagingBuffer.HALF_BYTES) {
+      return StagingBuffer.HALF_BYTES;
+    }
+    return direction == Direction.TO_DEVICE
+        ? Math.max(SMALLEST_PIECE, Long.highestOneBit(share / 4))
+        : Math.max(SMALLEST_SHARE, Long.highestOneBit(share / 2));
   }
 
   /** Waits for the work on a region of another device and on one of this, then copies. */

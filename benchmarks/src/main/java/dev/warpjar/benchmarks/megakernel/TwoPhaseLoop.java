@@ -110,7 +110,7 @@ final class TwoPhaseLoop implements AutoCloseable {
       race.addForeign(contender.getKey(), _ -> time(contender.getValue(), ROUNDS));
     }
     // A turn lasts up to 60 ms at the largest sizes.
-    return row(bench.run(race, Duration.ofMillis(400 + start.length / 4000)));
+    return row(bench.run(race, Duration.ofMillis(900 + start.length / 4000)));
   }
 
   private String row(Standings standings) {

@@ -53,7 +53,10 @@ record Event(
     Target nearCxx = Target.rateAtLeast(0.97, CXX);
     events.add(copy("pinned up", Work.PINNED_UPLOAD, Work.LARGEST_COPY, nearCxx));
     events.add(copy("pinned down", Work.PINNED_DOWNLOAD, Work.LARGEST_COPY, nearCxx));
-    for (int bytes = 4 << 10; bytes <= Work.LARGEST_COPY; bytes *= 4) {
+    // The steps are finer where one thread hands over to several, which is the hardest range.
+    for (int bytes = 4 << 10;
+        bytes <= Work.LARGEST_COPY;
+        bytes *= bytes >= 1 << 20 && bytes < 16 << 20 ? 2 : 4) {
       boolean largest = bytes == Work.LARGEST_COPY;
       events.add(
           copy("float[] up", Work.UPLOAD, bytes, Target.rateAtLeast(largest ? 4 : 1, JCUDA)));
@@ -67,8 +70,8 @@ record Event(
     String size = bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
     int operations = Math.clamp((16 << 20) / bytes, bytes <= 4 << 20 ? 10 : 1, 100);
     Unit unit = bytes < 1 << 20 ? MICROSECONDS : Unit.gigabytesPerSecond(bytes);
-    // The first size also warms up the code that copies.
-    int millis = bytes == 4 << 10 || bytes == Work.LARGEST_COPY ? 900 : 300;
+    // The first size, and the first with several threads, also warm up the code that copies.
+    int millis = bytes == 4 << 10 || bytes == 4 << 20 || bytes == Work.LARGEST_COPY ? 900 : 300;
     return new Event(what + ", " + size, work, bytes, unit, operations, millis, target);
   }
 

@@ -95,9 +95,17 @@ class Barrier {
 
   __device__ unsigned await(unsigned arrivals) const {
     unsigned seen;
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 13
+    // One fence at the end is quicker than one in every poll.
+    do {
+      asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+    } while ((seen - before) % kVote != arrivals);
+    asm volatile("fence.acquire.gpu;" ::: "memory");
+#else
     do {
       asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
     } while ((seen - before) % kVote != arrivals);
+#endif
     return seen - before;
   }
 
