@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Blas implements AutoCloseable {
   private final Device device;
-  private final Lanes lanes = new Lanes();
+  private final Lanes lanes;
   private final Planner planner;
 
   Blas(Device device, Supplier<Optional<CudaLibraries>> libraries) {
     this.device = device;
     this.planner = new Planner(device, new Libraries(device, libraries));
-    device.defaultStream().onDestroy(lanes::close);
+    this.lanes = new Lanes(device);
   }
 
   /** Opens one, which the device closes if it is left. The first product loads what it needs. */

@@ -1,5 +1,6 @@
 package dev.warpjar.blas;
 
+import dev.warpjar.Device;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.runtime.LongCalls;
 import java.util.Map;
@@ -15,20 +16,34 @@ final class Lanes {
   private final Map<DeviceStream, Lane> assigned = new ConcurrentHashMap<>();
   private final Queue<Lane> idle = new ConcurrentLinkedQueue<>();
   private final Queue<Lane> all = new ConcurrentLinkedQueue<>();
+  private final Map<DeviceStream, Runnable> withdrawals = new ConcurrentHashMap<>();
+  private final Runnable withdrawalFromDevice;
   private volatile boolean closed;
+
+  /** Has the device close them, if nobody else does. */
+  Lanes(Device device) {
+    withdrawalFromDevice = StreamEnds.onDestroy(device.defaultStream(), this::free);
+  }
 
   /** Returns the stream's lane, locked. */
   Lane enter(DeviceStream stream) {
     Lane lane = assigned.get(stream);
     if (lane == null) {
+      if (closed) {
+        throw closedError();
+      }
       lane = assign(stream);
     }
     lane.lock.lock();
     if (closed) {
       lane.lock.unlock();
-      throw new IllegalStateException("This Blas is closed. Close it after its last use.");
+      throw closedError();
     }
     return lane;
+  }
+
+  private static IllegalStateException closedError() {
+    return new IllegalStateException("This Blas is closed. Close it after its last use.");
   }
 
   private Lane assign(DeviceStream stream) {
@@ -43,7 +58,7 @@ final class Lanes {
       return winner;
     }
     try {
-      stream.onDestroy(() -> release(stream));
+      withdrawals.put(stream, StreamEnds.onDestroy(stream, () -> release(stream)));
       return lane;
     } catch (RuntimeException e) {
       release(stream);
@@ -52,6 +67,7 @@ final class Lanes {
   }
 
   private void release(DeviceStream stream) {
+    withdrawals.remove(stream);
     Lane lane = assigned.remove(stream);
     if (lane != null) {
       idle.add(lane);
@@ -60,6 +76,12 @@ final class Lanes {
 
   /** Waits for the products that are being queued, and frees what the lanes hold. */
   void close() {
+    free();
+    withdrawals.values().forEach(Runnable::run);
+    withdrawalFromDevice.run();
+  }
+
+  private void free() {
     closed = true;
     for (Lane lane : all) {
       lane.lock.lock();

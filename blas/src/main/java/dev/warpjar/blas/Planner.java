@@ -2,6 +2,7 @@ package dev.warpjar.blas;
 
 import dev.warpjar.Device;
 import dev.warpjar.blas.kernels.Products;
+import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.LongCalls;
 import dev.warpjar.spi.toolkit.Gemm;
@@ -59,11 +60,9 @@ final class Planner {
     if (demanded == null
         && libraries.canBeUsed()
         && KernelPlan.isQuickerThanALibraryCall(key, device.caps())) {
-      KernelPlan plan =
-          new KernelPlan(
-              kernels(), key, true, "a product this small takes less than a library call");
-      if (plan.hasSmallTiles()) {
-        return plan;
+      Optional<KernelPlan> quick = onSmallTiles(key);
+      if (quick.isPresent()) {
+        return quick.get();
       }
     }
     Map<String, String> pathsByRefusal = new LinkedHashMap<>();
@@ -88,6 +87,17 @@ final class Planner {
               .formatted(key.shape, describe(pathsByRefusal)));
     }
     return new KernelPlan(kernels(), key, true, describe(pathsByRefusal));
+  }
+
+  private Optional<KernelPlan> onSmallTiles(PlanKey key) {
+    String why = "a product this small takes less than a library call";
+    try {
+      return Optional.of(new KernelPlan(kernels(), key, true, why))
+          .filter(KernelPlan::hasSmallTiles);
+    } catch (ModuleLoadException e) {
+      // A driver that is too old for the kernels may still run its own cuBLAS.
+      return Optional.empty();
+    }
   }
 
   private static String describe(Map<String, String> pathsByRefusal) {

@@ -9,6 +9,7 @@ import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.toolkit.Gemm.Library;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -81,6 +82,17 @@ class LibraryPathsTest {
     assertThat(libraries.events).isEmpty();
     assertThat(new Case(8, 8, 520).check(device, blas, Precision.F16, it -> it).path())
         .isEqualTo(CUBLAS_LT);
+  }
+
+  @Test
+  void aDriverThatIsTooOldForTheKernelsSendsSmallProductsToTheLibrary() {
+    var onCuda12 =
+        new StandInLibraries(FakeBackend.builder().driverVersion(new CudaVersion(12, 4)));
+    try (Device old = Device.open(onCuda12);
+        Blas onOld = new Blas(old, () -> Optional.of(onCuda12))) {
+      assertThat(new Case(8, 8, 8).check(old, onOld, Precision.F16, it -> it).path())
+          .isEqualTo(CUBLAS_LT);
+    }
   }
 
   @Test

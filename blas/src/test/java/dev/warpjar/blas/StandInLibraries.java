@@ -30,8 +30,15 @@ final class StandInLibraries implements Backend, CudaLibraries {
   final Set<Gemm.Library> wrongOnHalves = EnumSet.noneOf(Gemm.Library.class);
   boolean hasGemmEx = true;
 
-  private final Driver driver =
-      ((Probe.Ready) FakeBackend.builder().checks(false).build().probe()).driver();
+  private final Driver driver;
+
+  StandInLibraries() {
+    this(FakeBackend.builder());
+  }
+
+  StandInLibraries(FakeBackend.Builder fake) {
+    driver = ((Probe.Ready) fake.checks(false).build().probe()).driver();
+  }
 
   long count(String event) {
     return events.stream().filter(it -> it.startsWith(event)).count();

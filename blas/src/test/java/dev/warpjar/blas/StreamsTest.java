@@ -57,6 +57,41 @@ class StreamsTest {
   }
 
   @Test
+  void aClosedBlasLeavesNothingOnItsStreams() {
+    var a = gpu.upload(new float[] {3});
+    var c = gpu.allocateFloats(1);
+    DeviceStream stream = gpu.newStream();
+    Blas blas = Blas.open(gpu);
+    blas.multiply(Matmul.of(1, 1, 1).on(stream), a, a, c);
+    assertThat(StreamEnds.pending(stream)).isOne();
+
+    blas.close();
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> blas.multiply(Matmul.of(1, 1, 1), a, a, c))
+        .withMessageContaining("Blas is closed");
+    assertThat(StreamEnds.pending(stream)).isZero();
+    assertThat(StreamEnds.pending(gpu.defaultStream())).isZero();
+    assertThat(c.toArray()).containsExactly(9);
+  }
+
+  @Test
+  void aClosedDeviceTakesItsBlasAlongAndOpensNoOther() {
+    var a = gpu.upload(new float[] {3});
+    var c = gpu.allocateFloats(1);
+    Blas blas = Blas.open(gpu);
+    blas.multiply(Matmul.of(1, 1, 1), a, a, c);
+    DeviceStream stream = gpu.defaultStream();
+
+    gpu.close();
+
+    assertThat(StreamEnds.pending(stream)).isZero();
+    assertThatIllegalStateException().isThrownBy(() -> blas.multiply(Matmul.of(1, 1, 1), a, a, c));
+    assertThatIllegalStateException().isThrownBy(() -> Blas.open(gpu));
+    blas.close();
+  }
+
+  @Test
   void threadsShareABlasAndAStream() {
     Blas blas = Blas.open(gpu);
     DeviceStream[] streams = {gpu.defaultStream(), gpu.newStream()};
