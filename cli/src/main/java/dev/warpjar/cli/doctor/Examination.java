@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries everything once. A failure becomes a fault in the report, and hides nothing else. */
 final class Examination {
+  /** The toolkit that built the kernels of blas. */
+  private static final CudaVersion TOOLKIT = new CudaVersion(13, 0);
+
   private final List<Fault> faults = new ArrayList<>();
+  private boolean gpuUsable;
 
   private Examination() {}
 
@@ -38,9 +42,7 @@ final class Examination {
       List<Backend> backends, Supplier<Backend> preferred, Optional<CudaLibraries> libraries) {
     Examination examination = new Examination();
     List<BackendEntry> entries = backends.stream().map(examination::backend).toList();
-    boolean gpuUsable =
-        entries.stream()
-            .anyMatch(it -> !it.simulated() && it.devices().stream().anyMatch(DeviceEntry::works));
+    boolean gpuUsable = examination.gpuUsable;
     if (gpuUsable) {
       examination.checkThatProgramsGetIt(preferred);
     }
@@ -74,22 +76,41 @@ final class Examination {
         faults.add(new Fault(backend.name(), missing.reason(), missing.remedy()));
         yield new BackendEntry(backend.name(), simulated, false, null, List.of());
       }
-      case Probe.Ready ready ->
-          new BackendEntry(
-              backend.name(),
-              simulated,
-              true,
-              ready.driver().version().toString(),
-              IntStream.range(0, ready.driver().deviceCount())
-                  .mapToObj(ordinal -> device(backend, ordinal))
-                  .toList());
+      case Probe.Ready ready -> {
+        CudaVersion version = ready.driver().version();
+        boolean oldDriver = version.major() < TOOLKIT.major();
+        if (oldDriver) {
+          faults.add(
+              new Fault(
+                  backend.name(),
+                  "a driver of CUDA %s loads no kernels built by CUDA %s, such as those of blas"
+                      .formatted(version, TOOLKIT.major()),
+                  "upgrade to %s, or build your kernels with CUDA 12 and install cuBLAS 12"
+                      .formatted(TOOLKIT.minimumDriver())));
+        }
+        yield new BackendEntry(
+            backend.name(),
+            simulated,
+            true,
+            version.toString(),
+            IntStream.range(0, ready.driver().deviceCount())
+                .mapToObj(ordinal -> device(backend, ordinal, oldDriver))
+                .toList());
+      }
     };
   }
 
-  private DeviceEntry device(Backend backend, int ordinal) {
+  private DeviceEntry device(Backend backend, int ordinal, boolean oldDriver) {
     String subject = backend.name() + " device " + ordinal;
     try (Device device = Device.open(backend, DeviceOptions.DEFAULT.withOrdinal(ordinal))) {
       DeviceCaps caps = device.caps();
+      Outcome launch = prove(subject + ", launch", device, Proofs::launch);
+      Outcome matmul = prove(subject + ", half matmul", device, Proofs::halfMatmul);
+      // An old driver that refuses the kernels of blas still runs those that were built for it.
+      boolean excused = oldDriver && matmul.failure instanceof ModuleLoadException;
+      if (backend.priority() >= 0 && launch.proof.passed() && (matmul.proof.passed() || excused)) {
+        gpuUsable = true;
+      }
       return new DeviceEntry(
           ordinal,
           new Facts(
@@ -98,23 +119,25 @@ final class Examination {
               caps.capability().toString(),
               caps.totalMemoryBytes(),
               caps.multiprocessorCount()),
-          prove(subject + ", launch", device, Proofs::launch),
-          prove(subject + ", half matmul", device, Proofs::halfMatmul));
-    } catch (WarpjarException e) {
+          launch.proof,
+          matmul.proof);
+    } catch (RuntimeException e) {
       Proof untried = failure(subject, e);
       return new DeviceEntry(ordinal, null, untried, untried);
     }
   }
 
-  private Proof prove(String subject, Device device, Function<Device, String> proof) {
+  private record Outcome(Proof proof, @Nullable RuntimeException failure) {}
+
+  private Outcome prove(String subject, Device device, Function<Device, String> proof) {
     try {
-      return new Proof(true, proof.apply(device));
-    } catch (WarpjarException e) {
-      return failure(subject, e);
+      return new Outcome(new Proof(true, proof.apply(device)), null);
+    } catch (RuntimeException e) {
+      return new Outcome(failure(subject, e), e);
     }
   }
 
-  private Proof failure(String subject, WarpjarException e) {
+  private Proof failure(String subject, RuntimeException e) {
     String remedy =
         switch (e) {
           case DeviceOutOfMemoryException _ -> "end a process that nvidia-smi shows holding memory";
@@ -125,7 +148,7 @@ final class Examination {
               "check in nvidia-smi -q that the GPU is of capability 7.5 or later, is healthy, and"
                   + " is not in an exclusive compute mode";
         };
-    String reason = String.valueOf(e.getMessage());
+    String reason = e instanceof WarpjarException ? String.valueOf(e.getMessage()) : e.toString();
     faults.add(new Fault(subject, reason, remedy));
     return new Proof(false, reason);
   }

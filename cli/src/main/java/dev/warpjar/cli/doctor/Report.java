@@ -27,11 +27,7 @@ record Report(
       List<DeviceEntry> devices) {}
 
   /** The facts are null if the device could not be opened. */
-  record DeviceEntry(int ordinal, @Nullable Facts facts, Proof launch, Proof halfMatmul) {
-    boolean works() {
-      return launch.passed() && halfMatmul.passed();
-    }
-  }
+  record DeviceEntry(int ordinal, @Nullable Facts facts, Proof launch, Proof halfMatmul) {}
 
   record Facts(
       String name, String uuid, String capability, long memoryBytes, int multiprocessors) {}

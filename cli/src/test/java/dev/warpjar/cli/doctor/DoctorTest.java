@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import dev.warpjar.Backends;
 import dev.warpjar.cli.Invocation;
 import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Probe;
 import java.io.PrintWriter;
@@ -44,7 +45,7 @@ class DoctorTest {
     Report report = examine(new Card(new Probe.Missing("100% gone", "buy one")), new FakeBackend());
 
     assertThat(report.gpuUsable()).isFalse();
-    assertThat(report.backends().getLast().devices().getFirst().works()).isTrue();
+    assertThat(report.backends().getLast().devices().getFirst().halfMatmul().passed()).isTrue();
     assertThat(text(report))
         .contains("card: 100% gone", "Remedy: buy one", "ok, WARPJAR", "No GPU is usable.");
   }
@@ -65,6 +66,25 @@ class DoctorTest {
 
     assertThat(report.gpuUsable()).isFalse();
     assertThat(report.faults().getFirst().remedy()).contains("upgrade the driver");
+  }
+
+  @Test
+  void aDriverOfCuda12IsUsableWithinLimitsThatAreNamed() {
+    Report report =
+        examine(
+            new Card(FakeBackend.builder().driverVersion(new CudaVersion(12, 4)).build().probe()));
+
+    assertThat(report.gpuUsable()).isTrue();
+    assertThat(text(report))
+        .contains("CUDA 12.4 loads no kernels built by CUDA 13", "upgrade to driver 580", "FAILED");
+  }
+
+  @Test
+  void aNewDriverThatRefusesTheMatmulIsNotExcused() {
+    Report report = examine(new Card(FakeBackend.builder().refuseModule(2).build().probe()));
+
+    assertThat(report.backends().getFirst().devices().getFirst().launch().passed()).isTrue();
+    assertThat(report.gpuUsable()).isFalse();
   }
 
   @Test
