@@ -404,14 +404,28 @@
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <!-- Packages that are exported only to our own modules, or not at all. -->
+                <!-- Each with its subpackages: all that is not exported to everyone. -->
                 <excludes>
                   <exclude>dev.warpjar.backend</exclude>
+                  <exclude>dev.warpjar.blas.kernels</exclude>
                   <exclude>dev.warpjar.cli</exclude>
+                  <exclude>dev.warpjar.compiler.area</exclude>
+                  <exclude>dev.warpjar.compiler.codegen</exclude>
+                  <exclude>dev.warpjar.compiler.command</exclude>
+                  <exclude>dev.warpjar.compiler.debuginfo</exclude>
+                  <exclude>dev.warpjar.compiler.signature</exclude>
+                  <exclude>dev.warpjar.compiler.store</exclude>
+                  <exclude>dev.warpjar.compiler.toolkit</exclude>
+                  <exclude>dev.warpjar.maven</exclude>
                   <exclude>dev.warpjar.ptx.manifest</exclude>
                   <exclude>dev.warpjar.ptx.syntax</exclude>
                   <exclude>dev.warpjar.runtime</exclude>
                   <exclude>dev.warpjar.spi.libcuda</exclude>
+                  <exclude>dev.warpjar.spi.toolkit</exclude>
+                  <exclude>dev.warpjar.tck.bench</exclude>
+                  <exclude>dev.warpjar.tck.kernels</exclude>
+                  <exclude>dev.warpjar.tck.rules</exclude>
+                  <exclude>dev.warpjar.tck.run</exclude>
                 </excludes>
               </parameter>
             </configuration>
