@@ -1,6 +1,9 @@
 package dev.warpjar.blas;
 
-/** A function that is applied to each element of a result, after the bias. */
+/**
+ * A function that is applied to each element of a result, after the bias. Later releases may add
+ * constants.
+ */
 public enum Activation {
   /** Leaves it as it is. */
   NONE,

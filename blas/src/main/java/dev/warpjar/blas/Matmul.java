@@ -2,6 +2,7 @@ package dev.warpjar.blas;
 
 import dev.warpjar.DeviceStream;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,12 @@ public final class Matmul {
             s.path);
   }
 
+  private Matmul with(Consumer<Settings> change) {
+    Settings changed = settings.copy();
+    change.accept(changed);
+    return new Matmul(changed);
+  }
+
   /**
    * Describes {@code C = A B} on the default stream, for one densely stored matrix each.
    *
@@ -87,23 +94,20 @@ public final class Matmul {
 
   /** Returns a copy in which A is stored as k rows of m. */
   public Matmul withTransposedA() {
-    Settings s = settings.copy();
-    s.transposeA = true;
-    return new Matmul(s);
+    return with(s -> s.transposeA = true);
   }
 
   /** Returns a copy in which B is stored as n rows of k, as a linear layer's weights are. */
   public Matmul withTransposedB() {
-    Settings s = settings.copy();
-    s.transposeB = true;
-    return new Matmul(s);
+    return with(s -> s.transposeB = true);
   }
 
-  /** Returns a copy with this many elements from each stored row to the next. */
+  /**
+   * Returns a copy with this many elements from each stored row to the next. {@link Blas#multiply}
+   * refuses one that is shorter than its row.
+   */
   public Matmul withLeadingDimensions(int lda, int ldb, int ldc) {
-    Settings s = settings.copy();
-    s.leading = new int[] {lda, ldb, ldc};
-    return new Matmul(s);
+    return with(s -> s.leading = new int[] {lda, ldb, ldc});
   }
 
   /**
@@ -136,31 +140,26 @@ public final class Matmul {
       throw new IllegalArgumentException(
           "A batch cannot have " + count + " products. Give 0 or more.");
     }
-    Settings s = settings.copy();
-    s.batch = count;
-    s.strides = strides;
-    return new Matmul(s);
+    return with(
+        s -> {
+          s.batch = count;
+          s.strides = strides;
+        });
   }
 
   /** Returns a copy with this factor in place of 1. If it is 0, A and B are not read. */
   public Matmul withAlpha(double alpha) {
-    Settings s = settings.copy();
-    s.alpha = alpha;
-    return new Matmul(s);
+    return with(s -> s.alpha = alpha);
   }
 
   /** Returns a copy with this factor in place of 0. While it is 0, C is not read. */
   public Matmul withBeta(double beta) {
-    Settings s = settings.copy();
-    s.beta = beta;
-    return new Matmul(s);
+    return with(s -> s.beta = beta);
   }
 
   /** Returns a copy that applies this function last. */
   public Matmul withActivation(Activation activation) {
-    Settings s = settings.copy();
-    s.activation = Objects.requireNonNull(activation, "activation");
-    return new Matmul(s);
+    return with(s -> s.activation = Objects.requireNonNull(activation, "activation"));
   }
 
   /**
@@ -168,23 +167,17 @@ public final class Matmul {
    * them. It changes nothing for other element types.
    */
   public Matmul withTf32() {
-    Settings s = settings.copy();
-    s.tf32 = true;
-    return new Matmul(s);
+    return with(s -> s.tf32 = true);
   }
 
   /** Returns a copy that takes this path or fails. */
   public Matmul via(MatmulPath path) {
-    Settings s = settings.copy();
-    s.path = Objects.requireNonNull(path, "path");
-    return new Matmul(s);
+    return with(s -> s.path = Objects.requireNonNull(path, "path"));
   }
 
   /** Returns a copy that runs on this stream. */
   public Matmul on(DeviceStream stream) {
-    Settings s = settings.copy();
-    s.stream = Objects.requireNonNull(stream, "stream");
-    return new Matmul(s);
+    return with(s -> s.stream = Objects.requireNonNull(stream, "stream"));
   }
 
   @Override
