@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.warpjar.area.StoredArea;
 import dev.warpjar.runtime.ArgumentBlock;
-import dev.warpjar.runtime.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -30,6 +29,8 @@ public final class BindingV1 {
 
   /**
    * Starts a launch whose arguments are all zero, and holds its stream until the call is closed.
+   *
+   * @throws IllegalArgumentException if the launch names another device's stream
    */
   @SuppressWarnings("ReferenceEquality")
   public static Call begin(Kernel kernel, Launch launch) {
@@ -55,7 +56,11 @@ public final class BindingV1 {
     }
   }
 
-  /** Finds a variable, which can be neither read nor written yet. */
+  /**
+   * Finds a variable, which can be neither read nor written yet.
+   *
+   * @throws IllegalArgumentException if the module has no such variable
+   */
   public static <T> DeviceVariable<T> variable(KernelModule module, String symbol) {
     return new DeviceVariable<>(symbol, module.variable(symbol), null, null);
   }
@@ -113,12 +118,17 @@ public final class BindingV1 {
       return writer;
     }
 
-    /** Queues the kernel. */
+    /**
+     * Queues the kernel.
+     *
+     * @throws dev.warpjar.model.LaunchException naming the limit, if the driver refuses the shape
+     */
     public void launch() {
       block.launch(
           shape.grid(), shape.block(), shape.sharedBytes(), shape.isCooperative(), shape.cluster);
     }
 
+    /** Lets go of the stream, whether or not the kernel was launched. */
     @Override
     public void close() {
       if (block.isOpenOnThisThread()) {
@@ -128,7 +138,7 @@ public final class BindingV1 {
   }
 
   /** Writes the parts of one value at their offsets in it. */
-  public sealed interface Writer permits BindingV1.ArgumentWriter, VariableWriter {
+  public sealed interface Writer permits ArgumentWriter, VariableWriter {
     /** Writes a {@code bool}. */
     default void putBoolean(int offset, boolean value) {
       putByte(offset, (byte) (value ? 1 : 0));
@@ -254,12 +264,12 @@ public final class BindingV1 {
 
     /** Reads a {@code __half}. */
     public float getHalf(int offset) {
-      return Float.float16ToFloat(getShort(offset));
+      return NarrowFloat.HALF.widen(getShort(offset));
     }
 
     /** Reads a {@code __nv_bfloat16}. */
     public float getBFloat16(int offset) {
-      return Float.intBitsToFloat(getShort(offset) << 16);
+      return NarrowFloat.BFLOAT16.widen(getShort(offset));
     }
 
     /** Reads a {@code __nv_fp8_e4m3}. */
@@ -270,63 +280,6 @@ public final class BindingV1 {
     /** Reads a {@code __nv_fp8_e5m2}. */
     public float getE5m2(int offset) {
       return Float8.E5M2.widen(getByte(offset));
-    }
-  }
-
-  static final class ArgumentWriter implements Writer {
-    private final ArgumentBlock block;
-    private int index;
-
-    ArgumentWriter(ArgumentBlock block) {
-      this.block = block;
-    }
-
-    @Override
-    public void putByte(int offset, byte value) {
-      block.memory().set(JAVA_BYTE, block.locate(index, offset, Byte.BYTES), value);
-    }
-
-    @Override
-    public void putShort(int offset, short value) {
-      block.memory().set(JAVA_SHORT_UNALIGNED, block.locate(index, offset, Short.BYTES), value);
-    }
-
-    @Override
-    public void putInt(int offset, int value) {
-      block.memory().set(JAVA_INT_UNALIGNED, block.locate(index, offset, Integer.BYTES), value);
-    }
-
-    @Override
-    public void putLong(int offset, long value) {
-      block.memory().set(JAVA_LONG_UNALIGNED, block.locate(index, offset, Long.BYTES), value);
-    }
-
-    @Override
-    public void putArray(int offset, DeviceArray array, int alignment) {
-      if (array == null) {
-        throw new NullPointerException(argumentName() + " is null. Pass an array.");
-      }
-      Region region = array.view.region();
-      if (!block.isOnDeviceOf(region)) {
-        throw new IllegalArgumentException(
-            argumentName() + " belongs to another Device. Take it from the kernel's.");
-      }
-      if (array.view.isClosedItself() || !block.tryUse(region)) {
-        throw new IllegalStateException(
-            argumentName() + " is a closed array. Close it after its last launch.");
-      }
-      if ((region.address() & (alignment - 1)) != 0) {
-        throw new IllegalArgumentException(
-            "%s is a slice that is not aligned to %d bytes, as its type needs. Slice at a multiple."
-                .formatted(argumentName(), alignment));
-      }
-      putLong(offset, region.address());
-    }
-
-    private String argumentName() {
-      var signature = block.signature();
-      return "Argument %d (%s) of %s"
-          .formatted(index + 1, signature.parameters().get(index).name(), signature.name());
     }
   }
 }

@@ -63,12 +63,13 @@ public final class Device extends Allocator implements AutoCloseable {
    * Opens the first device of {@link Backends#preferred}.
    *
    * @throws NoDeviceException with each backend's reason and remedy, if none is usable
+   * @throws IllegalArgumentException if a system property of {@link DeviceOptions} is malformed
    */
   public static Device open() {
     return open(DeviceOptions.DEFAULT);
   }
 
-  /** As {@link #open()}, with options. */
+  /** As {@link #open()}, with options, which may choose another device. */
   public static Device open(DeviceOptions options) {
     return open(BackendDiscovery.search().preferred(), options);
   }
@@ -156,8 +157,13 @@ public final class Device extends Allocator implements AutoCloseable {
    */
   public KernelModule load(KernelArea area) {
     KernelModule module = new KernelModule(this, modules, modules.acquire(area));
-    loadListener.accept(module.request());
-    return module;
+    try {
+      loadListener.accept(module.request());
+      return module;
+    } catch (RuntimeException | Error e) {
+      module.close();
+      throw e;
+    }
   }
 
   /**

@@ -14,6 +14,9 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>Slices and the {@code as} methods give views of the same memory. Closing a view closes only
  * that view; closing the array that was allocated closes them all.
+ *
+ * <p>{@code toArray} throws {@link IllegalStateException} for an array that is longer than Java's
+ * can be. Later releases may add element types.
  */
 public abstract sealed class DeviceArray implements AutoCloseable {
   private static final int MAX_HEAP_LENGTH = Integer.MAX_VALUE - 8;
@@ -452,12 +455,19 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Overwrites the array. */
     public void copyFrom(float[] source) {
-      copyFrom(MemorySegment.ofArray(NarrowFloat.HALF.narrow(source)));
+      NarrowFloat.HALF.write(source, this);
+    }
+
+    /** Reads the array. */
+    public void copyTo(float[] destination) {
+      NarrowFloat.HALF.read(this, destination);
     }
 
     /** Reads the array into a new one. */
     public float[] toArray() {
-      return NarrowFloat.HALF.widen(asShorts().toArray());
+      float[] copy = new float[heapLength()];
+      copyTo(copy);
+      return copy;
     }
   }
 
@@ -484,12 +494,19 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Overwrites the array. */
     public void copyFrom(float[] source) {
-      copyFrom(MemorySegment.ofArray(NarrowFloat.BFLOAT16.narrow(source)));
+      NarrowFloat.BFLOAT16.write(source, this);
+    }
+
+    /** Reads the array. */
+    public void copyTo(float[] destination) {
+      NarrowFloat.BFLOAT16.read(this, destination);
     }
 
     /** Reads the array into a new one. */
     public float[] toArray() {
-      return NarrowFloat.BFLOAT16.widen(asShorts().toArray());
+      float[] copy = new float[heapLength()];
+      copyTo(copy);
+      return copy;
     }
   }
 }

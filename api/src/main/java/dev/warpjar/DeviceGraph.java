@@ -32,6 +32,9 @@ public final class DeviceGraph implements AutoCloseable {
   /**
    * Records again, on the same stream, for later launches. Where only arguments and shapes differ,
    * that is cheaper than a new graph. If it fails, the graph stays as it was.
+   *
+   * @throws IllegalStateException if that stream is closed, or for what {@link
+   *     DeviceStream#recordGraph} forbids
    */
   public void update(Runnable calls) {
     replay.update(_ -> calls.run());

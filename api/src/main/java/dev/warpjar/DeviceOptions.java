@@ -2,6 +2,7 @@ package dev.warpjar;
 
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.ptx.PtxTier;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How to open a {@link Device}. Immutable: start from {@link #DEFAULT}. What the options leave
- * unset comes from the system property that each method names, if that is set.
+ * unset comes from the system property that each method names, if that is set. A malformed property
+ * is an {@link IllegalArgumentException} when it is read.
  */
 public final class DeviceOptions {
   /** The first device, every tier and cubin allowed, no budget, and no origins tracked. */
@@ -61,6 +63,7 @@ public final class DeviceOptions {
    * Chooses a device by its identity: {@code warpjar.device}, as {@code nvidia-smi -L} prints it.
    */
   public DeviceOptions withUuid(UUID uuid) {
+    Objects.requireNonNull(uuid, "uuid");
     return with(
         copy -> {
           copy.ordinal = null;
@@ -70,6 +73,7 @@ public final class DeviceOptions {
 
   /** Loads no variant above this tier, as to test older ones: {@code warpjar.tierLimit}. */
   public DeviceOptions withTierLimit(PtxTier limit) {
+    Objects.requireNonNull(limit, "limit");
     return with(copy -> copy.tierLimit = limit);
   }
 
@@ -96,8 +100,12 @@ public final class DeviceOptions {
     return with(copy -> copy.tracksOrigins = tracksOrigins);
   }
 
-  /** Tells a listener, on the loading thread, which variant each {@link Device#load} has taken. */
+  /**
+   * Tells a listener, on the loading thread, which variant each {@link Device#load} has taken. It
+   * replaces any earlier listener. If it throws, so does the load, and the module is closed.
+   */
   public DeviceOptions withLoadListener(Consumer<? super ModuleRequest<?>> listener) {
+    Objects.requireNonNull(listener, "listener");
     return with(copy -> copy.loadListener = listener);
   }
 

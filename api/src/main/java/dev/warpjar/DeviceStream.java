@@ -4,6 +4,7 @@ import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.runtime.ArgumentBlock;
 import dev.warpjar.runtime.Context;
+import dev.warpjar.runtime.QueueOwner;
 import dev.warpjar.runtime.Replay;
 import dev.warpjar.runtime.WorkQueue;
 import java.time.Duration;
@@ -14,7 +15,8 @@ import java.util.concurrent.CompletableFuture;
  * A queue of work that runs in order. Work on different streams, the default one included, is
  * ordered only by events.
  */
-public final class DeviceStream implements AutoCloseable {
+@SuppressWarnings("exports") // The base has no member that a user could reach.
+public final class DeviceStream extends QueueOwner implements AutoCloseable {
   final WorkQueue queue;
   final BindingV1.Call call;
 
@@ -22,6 +24,7 @@ public final class DeviceStream implements AutoCloseable {
   private final StreamLoan loan;
 
   DeviceStream(Device device, WorkQueue queue) {
+    super(queue);
     this.device = device;
     this.queue = queue;
     this.call = new BindingV1.Call(new ArgumentBlock(queue));

@@ -44,7 +44,7 @@ public final class DeviceVariable<T> {
   public T get() {
     if (decoder == null) {
       throw new UnsupportedOperationException(
-          "Variable " + name + " holds a pointer, which Java cannot follow. Read its bytes().");
+          "Variable " + name + " holds a pointer, which Java cannot follow. Use asBytes().");
     }
     return decoder.apply(new BindingV1.Reader(MemorySegment.ofArray(memory.toArray())));
   }
@@ -53,6 +53,8 @@ public final class DeviceVariable<T> {
    * Sets the value for later launches. Those do not know of an array that the value points to: wait
    * for them before you read or close it.
    *
+   * @throws IllegalArgumentException if a Java array in the value has another length than in C++,
+   *     or a device array is misaligned or another device's
    * @throws UnsupportedOperationException if the variable is {@code const}
    */
   public void set(T value) {
@@ -67,9 +69,9 @@ public final class DeviceVariable<T> {
     memory.copyFrom(bytes);
   }
 
-  /** Returns the variable's memory. */
-  public DeviceArray.OfByte bytes() {
-    return memory;
+  /** Views the variable's memory, as {@link KernelModule#variable} does. */
+  public DeviceArray.OfByte asBytes() {
+    return memory.asBytes();
   }
 
   @Override

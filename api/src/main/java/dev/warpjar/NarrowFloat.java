@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import java.lang.foreign.MemorySegment;
+
 /** The 16-bit floating-point formats. Narrowing rounds to the nearest, ties to even. */
 enum NarrowFloat {
   HALF,
@@ -13,20 +15,25 @@ enum NarrowFloat {
     return (short) ((bits + 0x7fff + (bits >>> 16 & 1)) >>> 16);
   }
 
-  short[] narrow(float[] values) {
+  float widen(short bits) {
+    return this == HALF ? Float.float16ToFloat(bits) : Float.intBitsToFloat(bits << 16);
+  }
+
+  /** Overwrites an array of this format. */
+  void write(float[] values, DeviceArray array) {
     short[] bits = new short[values.length];
     for (int i = 0; i < bits.length; i++) {
       bits[i] = narrow(values[i]);
     }
-    return bits;
+    array.copyFrom(MemorySegment.ofArray(bits));
   }
 
-  float[] widen(short[] bits) {
-    float[] values = new float[bits.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] =
-          this == HALF ? Float.float16ToFloat(bits[i]) : Float.intBitsToFloat(bits[i] << 16);
+  /** Reads an array of this format. */
+  void read(DeviceArray array, float[] values) {
+    short[] bits = new short[values.length];
+    array.copyTo(MemorySegment.ofArray(bits));
+    for (int i = 0; i < bits.length; i++) {
+      values[i] = widen(bits[i]);
     }
-    return values;
   }
 }

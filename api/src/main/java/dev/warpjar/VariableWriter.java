@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 
 /** Puts a variable's value together on the host. */
 record VariableWriter(String name, Device device, MemorySegment bytes) implements BindingV1.Writer {
@@ -32,12 +31,18 @@ record VariableWriter(String name, Device device, MemorySegment bytes) implement
 
   @Override
   public void putArray(int offset, DeviceArray array, int alignment) {
-    Objects.requireNonNull(
-        array, "A pointer of variable " + name + " is null. Pass an array, or mark it @nullable.");
-    long address = array.view.openRegion().export();
-    if (!array.device().equals(device) || (address & (alignment - 1)) != 0) {
+    if (array == null) {
+      throw new NullPointerException(
+          "A pointer of variable " + name + " is null. Pass an array, or mark it @nullable.");
+    }
+    if (!array.device().equals(device)) {
       throw new IllegalArgumentException(
-          "Variable %s needs an array of its own Device that is aligned to %d bytes."
+          "An array for variable " + name + " belongs to another Device. Take it from the area's.");
+    }
+    long address = array.address();
+    if ((address & (alignment - 1)) != 0) {
+      throw new IllegalArgumentException(
+          "An array for variable %s is not aligned to %d bytes, as its type needs. Slice at a multiple."
               .formatted(name, alignment));
     }
     putLong(offset, address);

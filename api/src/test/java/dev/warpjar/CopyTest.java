@@ -117,5 +117,9 @@ class CopyTest {
 
     assertThat(halves.toArray()).containsExactly(2048, 2052);
     assertThat(bfloats.toArray()).containsExactly(256, 260, Float.NaN);
+    float[] read = new float[3];
+    bfloats.copyTo(read);
+    assertThat(read).containsExactly(256, 260, Float.NaN);
+    assertThatIllegalArgumentException().isThrownBy(() -> bfloats.copyTo(new float[2]));
   }
 }

@@ -3,6 +3,8 @@ package dev.warpjar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.ptx.PtxTier;
@@ -61,6 +63,32 @@ class DeviceOptionsTest {
     try (Device gpu = Device.open(backend)) {
       assertThat(gpu.pool().budgetBytes()).isEqualTo(1000);
     }
+  }
+
+  @Test
+  void aLoadListenerThatThrowsLeavesNothingLoaded() {
+    ManualDriver driver = new ManualDriver();
+    DeviceOptions refusing =
+        DeviceOptions.DEFAULT.withLoadListener(
+            request -> {
+              throw new IllegalStateException("not " + request.tier());
+            });
+    try (Device gpu = Device.open(ManualDriver.backendOf(driver), refusing)) {
+      int before = driver.liveObjects();
+      assertThatIllegalStateException()
+          .isThrownBy(() -> gpu.loadPtx(Fixture.PTX))
+          .withMessage("not sm_75");
+      gpu.synchronize();
+      assertThat(driver.liveObjects()).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void nullIsRefusedAndDoesNotUnsetAnOption() {
+    DeviceOptions options = DeviceOptions.DEFAULT;
+    assertThatNullPointerException().isThrownBy(() -> options.withUuid(null));
+    assertThatNullPointerException().isThrownBy(() -> options.withTierLimit(null));
+    assertThatNullPointerException().isThrownBy(() -> options.withLoadListener(null));
   }
 
   @ParameterizedTest

@@ -91,7 +91,7 @@ public final class EmbeddedPtx {
     Image image = cubins.get(cubin);
     if (image == null) {
       throw new IllegalArgumentException(
-          "the variant has no " + cubin + ": choose one of " + cubins());
+          "The variant has no " + cubin + ". Choose one of " + cubins() + ".");
     }
     return image;
   }

@@ -10,7 +10,7 @@ import java.util.List;
  * file.
  *
  * <p>An area is immutable, and every variant exports the same kernels with the same parameters.
- * Equal areas share one loaded module on a device.
+ * Equal areas share one loaded module on a device. Later releases add only default methods.
  */
 public interface KernelArea {
   /** Returns the name that messages use. */

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param <K> the area's type
  */
 public sealed interface ModuleRequest<K extends KernelArea> permits ImageRequest {
-  /** The form in which code reaches the driver. */
+  /** The form in which code reaches the driver. Later releases may add constants. */
   enum Artifact {
     /** Machine code, which loads at once. */
     CUBIN,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An area that the build stored: a manifest, PTX and cubins in one folder. Each file is read when
  * it is first needed and checked against the manifest. A missing or altered one is a {@link
- * WarpjarException}.
+ * WarpjarException}. Generated areas extend this, and programs have no need of it.
  */
 public abstract class StoredArea implements KernelArea {
   private static final int MAX_FILE_BYTES = 1 << 30;

@@ -59,7 +59,7 @@ final class LoopCondition {
   /** Queues a round, to be repeated for as long as it leaves {@link Launches#again} set. */
   void repeat(Launches launches, Runnable round) {
     Kernel repeatIf = load();
-    WorkQueue queue = StreamQueue.of(launches.stream);
+    WorkQueue queue = WorkQueue.of(launches.stream);
     Replay loop =
         Replay.record(
             queue,

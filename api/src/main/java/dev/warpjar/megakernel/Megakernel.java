@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 
 /**
  * The phases of one {@code WARPJAR_MEGAKERNEL}, usable while their area is loaded. Generated
- * classes return these. Any number of threads may run one at a time.
+ * classes return these. Several threads may run the same one at once.
  *
  * @param <S> the state's type in Java
  */
@@ -51,6 +51,7 @@ public final class Megakernel<S> {
    *
    * @throws UnsupportedOperationException if a forced strategy cannot run on this device
    * @throws DeviceOutOfMemoryException if the scratch buffers fit in no order of the phases
+   * @throws IllegalArgumentException if the stream or an array in the state is another device's
    * @throws IllegalStateException while this thread records a graph on the stream
    */
   public Outcome run(Iteration iteration, S state) {

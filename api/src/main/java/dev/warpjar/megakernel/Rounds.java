@@ -4,6 +4,7 @@ import dev.warpjar.DeviceGraph;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.StreamLoan;
 import dev.warpjar.runtime.Readback;
+import dev.warpjar.runtime.WorkQueue;
 import java.time.Duration;
 
 /** The strategies, each for a count and for a condition. */
@@ -41,7 +42,7 @@ final class Rounds {
       awaitEnd(start);
       return new Status(limit, false);
     }
-    try (Readback readback = new Readback(StreamQueue.of(stream))) {
+    try (Readback readback = new Readback(WorkQueue.of(stream))) {
       switch (plan.strategy()) {
         case FUSED -> launches.fused();
         case GRAPH -> loopCondition.repeat(launches, this::queueCheckedRound);

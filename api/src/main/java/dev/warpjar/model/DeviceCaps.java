@@ -4,7 +4,10 @@ import dev.warpjar.ptx.ComputeCapability;
 import java.util.Set;
 import java.util.UUID;
 
-/** What a device is and what it can do. Nothing here changes while the device is open. */
+/**
+ * What a device is and what it can do. Nothing here changes while the device is open. Later
+ * releases add only default methods.
+ */
 public interface DeviceCaps {
   /** Returns the product's name, such as "NVIDIA H100 80GB HBM3". */
   String name();

@@ -10,7 +10,7 @@ public record Dim3(int x, int y, int z) {
   public Dim3 {
     if ((x | y | z) < 0) {
       throw new IllegalArgumentException(
-          "%dx%dx%d has a negative extent: check its arithmetic for overflow".formatted(x, y, z));
+          "%dx%dx%d has a negative extent. Check its arithmetic for overflow.".formatted(x, y, z));
     }
   }
 

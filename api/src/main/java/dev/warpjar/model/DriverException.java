@@ -2,7 +2,7 @@ package dev.warpjar.model;
 
 /**
  * A call that the driver refused. Unless this is a {@link DeviceFaultException}, the device is
- * still usable.
+ * still usable. Later releases may add subclasses.
  */
 public sealed class DriverException extends WarpjarException
     permits DeviceFaultException, DeviceOutOfMemoryException, LaunchException, ModuleLoadException {

@@ -61,6 +61,6 @@ final class LeakReport {
   }
 
   private static long bytes(List<OpenResource> resources) {
-    return resources.stream().mapToLong(OpenResource::bytes).sum();
+    return resources.stream().mapToLong(OpenResource::deviceBytes).sum();
   }
 }

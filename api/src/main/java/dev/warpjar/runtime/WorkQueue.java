@@ -49,6 +49,11 @@ public final class WorkQueue extends Resource implements Timeline {
     this.progress = new Progress(context, handle);
   }
 
+  /** Returns the queue behind a public stream. */
+  public static WorkQueue of(QueueOwner stream) {
+    return stream.ownedQueue;
+  }
+
   /** Creates a stream that is no leak when left to the device. */
   public static WorkQueue internal(Context context) {
     return create(context, Kind.INTERNAL, () -> context.driver.createStream(context.handle));

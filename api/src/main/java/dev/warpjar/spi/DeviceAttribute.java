@@ -1,6 +1,9 @@
 package dev.warpjar.spi;
 
-/** A fact that Warpjar asks about a device. Later releases may add constants. */
+/**
+ * A fact that Warpjar asks about a device. Each stands for the {@code CU_DEVICE_ATTRIBUTE_} of its
+ * name, in bytes or a count, or 1 for true. Later releases may add constants.
+ */
 public enum DeviceAttribute {
   MAX_THREADS_PER_BLOCK(1),
   MAX_BLOCK_DIM_X(2),

@@ -17,6 +17,8 @@ import java.util.UUID;
  * only live handles, positive sizes and ranges within their allocations, and makes one call at a
  * time on each stream.
  *
+ * <p>Later releases add only default methods, and optional features that {@link #feature} asks for.
+ *
  * <p>No method waits for a stream: Warpjar polls {@link #isStreamDone} and {@link #isEventDone}.
  */
 public interface Driver {
@@ -110,7 +112,7 @@ public interface Driver {
   /** Finds a kernel, or fails with {@code NOT_FOUND}: {@code cuModuleGetFunction}. */
   long function(long context, long module, String name);
 
-  /** Where a {@code __device__} or {@code __constant__} variable lives. */
+  /** Where a {@code __device__} or {@code __constant__} variable lives, and its size. */
   record Variable(long address, long bytes) {}
 
   /** Finds a variable, or fails with {@code NOT_FOUND}: {@code cuModuleGetGlobal}. */

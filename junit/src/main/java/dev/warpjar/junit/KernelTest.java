@@ -16,8 +16,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * WARPJAR_BACKEND} narrows that to one backend.
  *
  * <p>Each run has a device of its own, which {@code @BeforeEach} and {@code @AfterEach} methods may
- * take too. A run fails if it leaves an array, stream or event open, if its queued work faults, or
- * if the fake finds a race or another error in it.
+ * take too. A run fails if it leaves an array, buffer, pool, stream, event or graph open, if its
+ * queued work faults, or if the fake finds a race or another error in it.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -27,6 +27,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @ExtendWith(KernelTestExtension.class)
 @SuppressWarnings("exports") // Only JUnit touches the extension.
 public @interface KernelTest {
-  /** The names of the backends to run on, where usable. By default, all that are found. */
+  /**
+   * The names of the backends to run on, where usable. By default, all that are found. A name that
+   * is not on the path fails the test.
+   */
   String[] backends() default {};
 }

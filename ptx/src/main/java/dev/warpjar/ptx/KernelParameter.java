@@ -5,13 +5,16 @@ package dev.warpjar.ptx;
  *
  * @param name the C++ name where it is known, else the name in PTX
  * @param typeName for people to read: {@code const float*} from C++, or {@code .u64} from PTX
+ * @param kind which values it takes
+ * @param sizeBytes its size by value, which is 8 for a pointer
+ * @param alignmentBytes its own alignment, not that of what it points to
  */
 public record KernelParameter(
     String name, String typeName, Kind kind, int sizeBytes, int alignmentBytes) {
   /** The most bytes that a kernel's parameters may take together. */
   public static final int MAX_TOTAL_BYTES = 32_764;
 
-  /** Which values a parameter takes. */
+  /** Which values a parameter takes. Later releases may add constants. */
   public enum Kind {
     /** An integer. PTX alone cannot tell one of 8 bytes from a pointer. */
     INTEGER,

@@ -16,7 +16,7 @@ public record PtxTier(ComputeCapability capability, Suffix suffix) implements Co
   /** {@code sm_75}, the oldest target that CUDA 13 compiles for. */
   public static final PtxTier BASELINE = of(new ComputeCapability(7, 5));
 
-  /** How far beyond its own capability a tier reaches. */
+  /** How far beyond its own capability a tier reaches. Later releases may add constants. */
   public enum Suffix {
     /** No suffix: this capability and every later one. */
     PLAIN(""),

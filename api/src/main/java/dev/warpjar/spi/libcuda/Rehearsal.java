@@ -18,7 +18,7 @@ final class Rehearsal implements Runnable {
           runtime.Resources runtime.Lingering runtime.GpuHealth runtime.Watcher runtime.Staging
           runtime.ModuleCache runtime.LoadedModule runtime.RequestChoice MemoryPool runtime.Pool
           runtime.WorkQueue runtime.Usage runtime.RecentLaunches runtime.Progress DeviceStream
-          BindingV1 BindingV1$Call BindingV1$ArgumentWriter BindingV1$Kernels BindingV1$Area Launch
+          BindingV1 BindingV1$Call ArgumentWriter BindingV1$Kernels BindingV1$Area Launch
           runtime.ArgumentBlock StreamLoan Element runtime.Allocation runtime.Fence runtime.Events
           ArrayView runtime.Region runtime.Copies runtime.Recording runtime.Backoff
           runtime.UploadRing runtime.PinnedRange runtime.PinnedRange$Block runtime.Transfer

@@ -3,6 +3,7 @@ package dev.warpjar.integration.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warpjar.Device;
 import dev.warpjar.integration.binding.Variables.Filter;
 import org.junit.jupiter.api.Test;
 
@@ -31,10 +32,27 @@ class VariablesTest extends OnDevice {
   }
 
   @Test
+  void closingAViewOfItsBytesLeavesTheVariableUsable() {
+    var version = area.version();
+    version.asBytes().close();
+    assertThat(version.get()).isEqualTo(7);
+  }
+
+  @Test
+  void aPointerTakesOnlyAnArrayOfItsOwnDevice() {
+    try (Device other = Device.open(gpu.backend())) {
+      var foreign = new Variables.Source(other.allocateInts(1));
+      assertThatThrownBy(() -> area.source().set(foreign))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining("belongs to another Device");
+    }
+  }
+
+  @Test
   void whatCannotBeDoneSaysWhy() {
     assertThatThrownBy(() -> area.version().set(8)).hasMessageContaining("version is const");
     assertThatThrownBy(() -> area.source().get()).hasMessageContaining("holds a pointer");
-    area.level().bytes().fill((byte) 1);
+    area.level().asBytes().fill((byte) 1);
     assertThatThrownBy(() -> area.level().get()).hasMessageContaining("which is no Level");
   }
 }

@@ -190,7 +190,7 @@ public final class LifetimeRules {
     try (var _ = device.allocateFloats(100)) {
       open = device.openResources();
     }
-    assertEquals(List.of(400L), open.stream().map(OpenResource::bytes).toList());
+    assertEquals(List.of(400L), open.stream().map(OpenResource::deviceBytes).toList());
     assertEquals("leakReport", open.getFirst().origin().getFirst().getMethodName());
   }
 

@@ -1,0 +1,69 @@
+package dev.warpjar;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import dev.warpjar.runtime.ArgumentBlock;
+import dev.warpjar.runtime.Region;
+
+/** Writes a launch's arguments straight into its stream's native block. */
+final class ArgumentWriter implements BindingV1.Writer {
+  private final ArgumentBlock block;
+
+  /** The argument that is being written, from 0. */
+  int index;
+
+  ArgumentWriter(ArgumentBlock block) {
+    this.block = block;
+  }
+
+  @Override
+  public void putByte(int offset, byte value) {
+    block.memory().set(JAVA_BYTE, block.locate(index, offset, Byte.BYTES), value);
+  }
+
+  @Override
+  public void putShort(int offset, short value) {
+    block.memory().set(JAVA_SHORT_UNALIGNED, block.locate(index, offset, Short.BYTES), value);
+  }
+
+  @Override
+  public void putInt(int offset, int value) {
+    block.memory().set(JAVA_INT_UNALIGNED, block.locate(index, offset, Integer.BYTES), value);
+  }
+
+  @Override
+  public void putLong(int offset, long value) {
+    block.memory().set(JAVA_LONG_UNALIGNED, block.locate(index, offset, Long.BYTES), value);
+  }
+
+  @Override
+  public void putArray(int offset, DeviceArray array, int alignment) {
+    if (array == null) {
+      throw new NullPointerException(argumentName() + " is null. Pass an array.");
+    }
+    Region region = array.view.region();
+    if (!block.isOnDeviceOf(region)) {
+      throw new IllegalArgumentException(
+          argumentName() + " belongs to another Device. Take it from the kernel's.");
+    }
+    if (array.view.isClosedItself() || !block.tryUse(region)) {
+      throw new IllegalStateException(
+          argumentName() + " is a closed array. Close it after its last launch.");
+    }
+    if ((region.address() & (alignment - 1)) != 0) {
+      throw new IllegalArgumentException(
+          "%s is a slice that is not aligned to %d bytes, as its type needs. Slice at a multiple."
+              .formatted(argumentName(), alignment));
+    }
+    putLong(offset, region.address());
+  }
+
+  private String argumentName() {
+    var signature = block.signature();
+    return "Argument %d (%s) of %s"
+        .formatted(index + 1, signature.parameters().get(index).name(), signature.name());
+  }
+}
