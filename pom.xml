@@ -338,6 +338,13 @@
       </build>
     </profile>
     <profile>
+      <!-- Adds the search on Spark, whose libraries are 220 MB to download. -->
+      <id>full</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Adds the sources and Javadoc jars of what is published. -->
       <id>release</id>
       <build>

@@ -18,7 +18,8 @@ import java.nio.file.Path;
  * @param dimension that of the first vector, or 0 if there is none
  * @param firstIndex the number of vectors that come before these in their file
  */
-public record Fvecs(String name, MemorySegment records, int dimension, long firstIndex) {
+public record Fvecs(String name, MemorySegment records, int dimension, long firstIndex)
+    implements VectorSet {
   /** The largest dimension. A file that claims more is taken to be in another format. */
   public static final int MAX_DIMENSION = 1 << 20;
 
@@ -44,34 +45,67 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
 
   /** As {@link #map}, for records that are in memory already. */
   public static Fvecs of(String name, MemorySegment records) {
-    if (records.byteSize() == 0) {
-      return new Fvecs(name, records, 0, 0);
+    IntReader<RuntimeException> file = offset -> records.get(JAVA_INT_UNALIGNED, offset);
+    return new Fvecs(name, records, dimensionOf(name, records.byteSize(), file), 0);
+  }
+
+  /** Reads the little-endian int at an offset of a file. */
+  @FunctionalInterface
+  public interface IntReader<E extends Exception> {
+    int read(long offset) throws E;
+  }
+
+  /**
+   * Returns a file's dimension, or 0 if it is empty. It takes two reads to see that the file ends
+   * with a whole vector of that dimension, and at most 64 to say why not.
+   *
+   * @throws IllegalArgumentException if it is truncated or in another format
+   */
+  public static <E extends Exception> int dimensionOf(String name, long byteSize, IntReader<E> file)
+      throws E {
+    if (byteSize == 0) {
+      return 0;
     }
-    if (records.byteSize() < Integer.BYTES) {
+    if (byteSize < Integer.BYTES) {
       throw new IllegalArgumentException(
           name + " is truncated: it ends within the first dimension. Copy or write it again.");
     }
-    int dimension = records.get(JAVA_INT_UNALIGNED, 0);
+    int dimension = file.read(0);
     if (dimension < 1 || dimension > MAX_DIMENSION) {
       throw new IllegalArgumentException(
           "%s is not an .fvecs file: it starts with %d, not with a dimension from 1 to %d. Convert it."
               .formatted(name, dimension, MAX_DIMENSION));
     }
-    Fvecs vectors = new Fvecs(name, records, dimension, 0);
-    long spare = records.byteSize() % vectors.recordBytes();
-    if (spare != 0) {
-      // A vector of another dimension has the same symptom.
-      for (long i = 0; i * vectors.recordBytes() + Integer.BYTES <= records.byteSize(); i++) {
-        vectors.checkDimension(i);
+    long recordBytes = recordBytes(dimension);
+    long last = (byteSize - Integer.BYTES) / recordBytes;
+    if (file.read(last * recordBytes) != dimension) {
+      // A vector of another dimension puts those after it out of step.
+      long good = 0;
+      long bad = last;
+      while (bad - good > 1) {
+        long middle = (good + bad) / 2;
+        if (file.read(middle * recordBytes) == dimension) {
+          good = middle;
+        } else {
+          bad = middle;
+        }
       }
+      throw otherDimension(name, bad, file.read(bad * recordBytes), dimension);
+    }
+    if (byteSize % recordBytes != 0) {
       throw new IllegalArgumentException(
           "%s is truncated: vector %d has %d of its %d bytes. Copy or write it again."
-              .formatted(name, vectors.count(), spare, vectors.recordBytes()));
+              .formatted(name, byteSize / recordBytes, byteSize % recordBytes, recordBytes));
     }
-    return vectors;
+    return dimension;
   }
 
-  /** Returns the number of vectors. */
+  /** Returns the bytes that a vector takes in a file. */
+  public static long recordBytes(int dimension) {
+    return Float.BYTES * (dimension + 1L);
+  }
+
+  @Override
   public long count() {
     return records.byteSize() / recordBytes();
   }
@@ -83,13 +117,27 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
     return new Fvecs(name, part, dimension, firstIndex + from);
   }
 
-  long recordBytes() {
-    return Float.BYTES * (dimension + 1L);
+  private long recordBytes() {
+    return recordBytes(dimension);
+  }
+
+  /**
+   * Reads every vector on the host.
+   *
+   * @throws IllegalArgumentException naming the first that has another dimension or is not finite
+   */
+  public void check() {
+    for (long vector = 0, count = count(); vector < count; vector++) {
+      check(vector);
+    }
   }
 
   /** Throws if a vector, counted from the first of these, has no distance from the others. */
   void check(long vector) {
-    checkDimension(vector);
+    int own = records.get(JAVA_INT_UNALIGNED, vector * recordBytes());
+    if (own != dimension) {
+      throw otherDimension(name, firstIndex + vector, own, dimension);
+    }
     for (int i = 1; i <= dimension; i++) {
       float value = records.getAtIndex(JAVA_FLOAT_UNALIGNED, vector * (dimension + 1) + i);
       if (!Float.isFinite(value)) {
@@ -100,12 +148,10 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
     }
   }
 
-  private void checkDimension(long vector) {
-    int own = records.get(JAVA_INT_UNALIGNED, vector * recordBytes());
-    if (own != dimension) {
-      throw new IllegalArgumentException(
-          "Vector %d of %s has dimension %d, but the first has %d. All must have the same."
-              .formatted(firstIndex + vector, name, own, dimension));
-    }
+  private static IllegalArgumentException otherDimension(
+      String name, long vector, int own, int first) {
+    return new IllegalArgumentException(
+        "Vector %d of %s has dimension %d, but the first has %d. All must have the same."
+            .formatted(vector, name, own, first));
   }
 }

@@ -45,14 +45,8 @@ public final class Knn implements Callable<Integer> {
       Fvecs base = Fvecs.map(baseFile, files);
       Fvecs queries = Fvecs.map(queryFile, files);
       NearestNeighbours.checkRequest(base, queries, k);
-      if (k > base.count()) {
-        throw new IllegalArgumentException(
-            "K is %d, but %s has only %d vectors. Ask for fewer."
-                .formatted(k, baseFile, base.count()));
-      }
-      for (long i = 0; i < queries.count(); i++) {
-        queries.check(i);
-      }
+      NearestNeighbours.checkEnough(base, k);
+      queries.check();
       printNeighbours(base, queries);
     }
     return 0;

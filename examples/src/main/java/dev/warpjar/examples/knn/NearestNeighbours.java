@@ -67,7 +67,8 @@ public final class NearestNeighbours implements AutoCloseable {
     return result;
   }
 
-  static void checkRequest(Fvecs base, Fvecs queries, int k) {
+  /** Throws an {@link IllegalArgumentException} if k is out of range or the dimensions differ. */
+  public static void checkRequest(VectorSet base, VectorSet queries, int k) {
     if (k < 1 || k > MAX_K) {
       throw new IllegalArgumentException("K is " + k + ". Give one from 1 to " + MAX_K + ".");
     }
@@ -75,6 +76,15 @@ public final class NearestNeighbours implements AutoCloseable {
       throw new IllegalArgumentException(
           "The dimensions differ: %s has %d and %s has %d. Give queries from the same model."
               .formatted(base.name(), base.dimension(), queries.name(), queries.dimension()));
+    }
+  }
+
+  /** Throws an {@link IllegalArgumentException} if a whole base has fewer than k vectors. */
+  public static void checkEnough(VectorSet base, int k) {
+    if (k > base.count()) {
+      throw new IllegalArgumentException(
+          "K is %d, but %s has only %d vectors. Ask for fewer."
+              .formatted(k, base.name(), base.count()));
     }
   }
 

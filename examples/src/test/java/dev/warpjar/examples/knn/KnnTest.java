@@ -67,6 +67,17 @@ class KnnTest {
   }
 
   @Test
+  void namesWhereTwoJoinedFilesMeet() throws IOException {
+    // Four records of 20 bytes are as long as five of 16.
+    for (int first : new int[] {1, 2, 15, 16, 19}) {
+      float[][] joined = base.clone();
+      Arrays.fill(joined, first, joined.length, new float[] {1, 2, 3, 4});
+      assertRefused(
+          knn(bytes(joined), bytes(queries), 1), "Vector " + first + " of", "dimension 4");
+    }
+  }
+
+  @Test
   void namesAVectorThatIsNotFinite() throws IOException {
     base[11][2] = Float.NaN;
     assertRefused(knn(bytes(base), bytes(queries), 20), "Vector 11 of", "base.fvecs holds NaN");

@@ -1,0 +1,120 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.warpjar</groupId>
+    <artifactId>warpjar-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>warpjar-spark</artifactId>
+  <description>The nearest-neighbour example as a Spark job.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-examples</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/spark-knn.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Without the fake, so that nothing can stand in for a missing GPU. -->
+              <artifactSet>
+                <includes>
+                  <include>dev.warpjar:warpjar-api</include>
+                  <include>dev.warpjar:warpjar-backend-ffm</include>
+                  <include>dev.warpjar:warpjar-blas</include>
+                  <include>dev.warpjar:warpjar-examples</include>
+                  <include>dev.warpjar:warpjar-ptx</include>
+                  <include>info.picocli:picocli</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>dev.warpjar:warpjar-examples</artifact>
+                  <includes>
+                    <include>dev/warpjar/examples/kernels/Nearest*/**</include>
+                    <include>dev/warpjar/examples/knn/**</include>
+                    <include>dev/warpjar/examples/tracing/**</include>
+                    <include>META-INF/services/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.warpjar.spark.SparkKnn</mainClass>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The tests submit the shaded jar to a Spark that has nothing of Warpjar on its path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-spark</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/spark-jars</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <skip>${skipTests}</skip>
+          <systemPropertyVariables>
+            <fake.jar>${project.build.directory}/lib/warpjar-backend-fake-${project.version}.jar</fake.jar>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
