@@ -369,6 +369,8 @@
             <configuration>
               <skip>${maven.deploy.skip}</skip>
               <doclint>all,-missing</doclint>
+              <!-- The plugin would document packages that their modules do not export to users. -->
+              <excludePackageNames>*.backend.fake.*,*.blas.*,*.compiler.area,*.compiler.codegen,*.compiler.command,*.compiler.debuginfo,*.compiler.signature,*.compiler.store,*.compiler.toolkit,*.ptx.*,*.runtime,*.spi.*,*.tck.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalOptions>--no-fonts</additionalOptions>
@@ -408,6 +410,10 @@
                 </dependency>
               </oldVersion>
               <parameter>
+                <!-- japicmp cannot resolve a Maven plugin, and ours exports nothing. -->
+                <packagingSupporteds>
+                  <packagingSupported>jar</packagingSupported>
+                </packagingSupporteds>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
@@ -423,7 +429,6 @@
                   <exclude>dev.warpjar.compiler.signature</exclude>
                   <exclude>dev.warpjar.compiler.store</exclude>
                   <exclude>dev.warpjar.compiler.toolkit</exclude>
-                  <exclude>dev.warpjar.maven</exclude>
                   <exclude>dev.warpjar.ptx.manifest</exclude>
                   <exclude>dev.warpjar.ptx.syntax</exclude>
                   <exclude>dev.warpjar.runtime</exclude>
