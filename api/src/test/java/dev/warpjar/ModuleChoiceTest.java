@@ -102,6 +102,21 @@ class ModuleChoiceTest {
   }
 
   @Test
+  void aDriverThatCannotCompileDoesNotBlameThePtx() {
+    doThrow(
+            new DriverException(221, "cuModuleLoadDataEx", ""),
+            new DriverException(223, "cuModuleLoadDataEx", ""))
+        .when(driver)
+        .loadModule(anyLong(), any());
+    assertThatExceptionOfType(ModuleLoadException.class)
+        .isThrownBy(() -> load(area("sm_75")))
+        .withMessageContaining("libnvidia-ptxjitcompiler");
+    assertThatExceptionOfType(ModuleLoadException.class)
+        .isThrownBy(() -> load(area("sm_75")))
+        .withMessageContaining("CUDA_DISABLE_PTX_JIT");
+  }
+
+  @Test
   void whereNothingRunsEachVariantGivesItsReason() {
     DeviceOptions options = DeviceOptions.DEFAULT.withTierLimit(PtxTier.BASELINE);
     assertThatExceptionOfType(WarpjarException.class)

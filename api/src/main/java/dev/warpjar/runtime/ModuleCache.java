@@ -88,7 +88,7 @@ public final class ModuleCache {
         throw e;
       }
       throw new ModuleLoadException(
-          context.caps.name() + " refused " + request + ". " + choice.remedy(request), e);
+          context.caps.name() + " refused " + request + ". " + choice.remedy(request, e.code()), e);
     }
   }
 }

@@ -12,6 +12,9 @@ import java.util.Optional;
 
 /** Fits an area's own choice of variant to what one backend and driver can load. */
 final class RequestChoice {
+  private static final int JIT_COMPILER_NOT_FOUND = 221;
+  private static final int JIT_COMPILATION_DISABLED = 223;
+
   private final DriverCaps caps;
   private final CudaVersion driver;
   private final boolean acceptsCubins;
@@ -67,7 +70,14 @@ final class RequestChoice {
   }
 
   /** Says what to do about a request that the driver has refused. */
-  String remedy(ModuleRequest<?> request) {
+  String remedy(ModuleRequest<?> request, int code) {
+    if (code == JIT_COMPILER_NOT_FOUND) {
+      return "The driver cannot find libnvidia-ptxjitcompiler: install it beside libcuda, or"
+          + " build a cubin for this GPU.";
+    }
+    if (code == JIT_COMPILATION_DISABLED) {
+      return "Unset CUDA_DISABLE_PTX_JIT, or build a cubin for this GPU.";
+    }
     String have = "The driver supports CUDA " + driver;
     if (request.cubin().isPresent()) {
       CudaVersion toolkit = request.cubin().get().toolkit();

@@ -25,6 +25,19 @@ public final class DeviceProfile {
   /** Blackwell, capability 12.0. */
   public static final DeviceProfile RTX_5090 = model("RTX 5090", 12, 0, 32, 170, 1536, 24, 100);
 
+  /** One for each capability whose limits differ from those below it, in order. */
+  private static final List<DeviceProfile> GENERATIONS =
+      List.of(
+          T4,
+          A100,
+          model("A10", 8, 6, 24, 72, 1536, 16, 100),
+          model("Orin", 8, 7, 64, 16, 1536, 16, 164),
+          model("sm_88", 8, 8, 24, 72, 1536, 16, 100),
+          L4,
+          H100,
+          model("Thor", 11, 0, 128, 20, 1536, 24, 228),
+          RTX_5090);
+
   private static final int MOST_SHARED_BYTES = 1 << 19;
 
   private final String name;
@@ -73,11 +86,11 @@ public final class DeviceProfile {
     return new DeviceProfile("Fake " + name, memoryGib << 30, facts);
   }
 
-  /** Returns a device of a tier's capability, with the limits of the nearest model at or below. */
+  /** Returns a device of a tier's capability, with its limits or else the nearest lower one's. */
   public static DeviceProfile of(PtxTier tier) {
     ComputeCapability wanted = tier.capability();
     DeviceProfile nearest = T4;
-    for (DeviceProfile model : List.of(A100, L4, H100, RTX_5090)) {
+    for (DeviceProfile model : GENERATIONS) {
       nearest = model.capability().compareTo(wanted) <= 0 ? model : nearest;
     }
     return nearest.capability().equals(wanted)

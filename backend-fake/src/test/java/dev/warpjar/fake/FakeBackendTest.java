@@ -16,6 +16,7 @@ import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.spi.DeviceAttribute;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +63,14 @@ class FakeBackendTest {
           .isInstanceOf(DeviceOutOfMemoryException.class);
     }
     assertThat(DeviceProfile.of(PtxTier.parse("sm_90a"))).isSameAs(DeviceProfile.H100);
+  }
+
+  @Test
+  void eachTierHasItsOwnLimitOfSharedMemory() {
+    assertThat(Stream.of(75, 80, 86, 87, 88, 89, 90, 100, 110, 120, 121))
+        .map(tier -> DeviceProfile.of(PtxTier.parse("sm_" + tier)))
+        .map(profile -> profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) >> 10)
+        .containsExactly(64, 163, 99, 163, 99, 99, 227, 227, 227, 99, 99);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.warpjar.blas;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.runtime.LongCalls;
+import dev.warpjar.runtime.WorkQueue;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,12 @@ final class Lanes {
 
   /** Returns the stream's lane, locked. */
   Lane enter(DeviceStream stream) {
+    if (WorkQueue.of(stream).isHeldByCurrentThread()) {
+      // Another thread could hold the lane, and wait for the stream.
+      throw new IllegalStateException(
+          "This thread has lent the stream, and a product takes a loan of its own."
+              + " Close the StreamLoan before multiplying.");
+    }
     Lane lane = assigned.get(stream);
     if (lane == null) {
       if (closed) {

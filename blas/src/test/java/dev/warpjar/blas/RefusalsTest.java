@@ -109,6 +109,15 @@ class RefusalsTest {
   }
 
   @Test
+  void aProductInsideALoan() {
+    try (var _ = device.defaultStream().lend()) {
+      assertThatIllegalStateException()
+          .isThrownBy(() -> blas.multiply(matmul, a, b, c))
+          .withMessageContaining("Close the StreamLoan");
+    }
+  }
+
+  @Test
   void aDemandedPathThatIsNotThere() {
     assertThatThrownBy(() -> blas.multiply(matmul.via(MatmulPath.CUBLAS), a, b, c))
         .isInstanceOf(WarpjarException.class)
