@@ -293,8 +293,8 @@ public final class Device extends Allocator implements AutoCloseable {
    * once on a thread of its own, at once if the fault is already known. CUDA reports a fault only
    * when asked, so one in work that nothing waits for is found by the next call.
    */
-  public void onFault(Consumer<? super DeviceFaultException> listener) {
-    context.onFault(Objects.requireNonNull(listener, "listener"));
+  public Registration onFault(Consumer<? super DeviceFaultException> listener) {
+    return new Registration(context.onFault(Objects.requireNonNull(listener, "listener")));
   }
 
   /**

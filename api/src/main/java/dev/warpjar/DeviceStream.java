@@ -120,8 +120,8 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
    * closes. The driver's stream and context are still valid then, so another library can free what
    * it kept for them.
    */
-  public void onDestroy(Runnable action) {
-    queue.onDestroy(Objects.requireNonNull(action, "action"));
+  public Registration onDestroy(Runnable action) {
+    return new Registration(queue.onDestroy(Objects.requireNonNull(action, "action")));
   }
 
   /** Tells whether all queued work has ended, without waiting. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -99,6 +100,19 @@ class WaitingTest {
       kind.start(waiter).interrupt();
       assertThat(stillSet.get()).isTrue();
     }
+  }
+
+  @Test
+  void aWithdrawnCallbackDoesNotRunAndItsTwinDoes() {
+    AtomicInteger runs = new AtomicInteger();
+    Runnable count = runs::incrementAndGet;
+    try (DeviceStream own = f.gpu.newStream()) {
+      own.onDestroy(count);
+      Registration withdrawn = own.onDestroy(count);
+      withdrawn.close();
+      withdrawn.close();
+    }
+    assertThat(runs).hasValue(1);
   }
 
   @Test

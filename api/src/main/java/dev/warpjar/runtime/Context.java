@@ -114,8 +114,9 @@ public final class Context {
     return resources.describeOpen();
   }
 
-  public void onFault(Consumer<? super DeviceFaultException> listener) {
-    health.listen(this, listener);
+  /** Returns what withdraws the listener. */
+  public Runnable onFault(Consumer<? super DeviceFaultException> listener) {
+    return health.listen(this, listener);
   }
 
   /** Waits for the work queued on every stream so far, then frees what was waiting for it. */

@@ -58,13 +58,15 @@ final class GpuHealth {
   }
 
   /** Calls a listener once, at the first fault or now, unless its device has closed by then. */
-  synchronized void listen(Context context, Consumer<? super DeviceFaultException> listener) {
+  synchronized Runnable listen(Context context, Consumer<? super DeviceFaultException> listener) {
+    Listener entry = new Listener(context, listener);
     Fault known = fault;
     if (known != null) {
       tell(listener, known);
     } else if (contexts.contains(context)) {
-      listeners.add(new Listener(context, listener));
+      listeners.add(entry);
     }
+    return () -> listeners.remove(entry);
   }
 
   // The finder holds a stream's lock, and the listener may want to close the device.

@@ -415,11 +415,13 @@ public final class WorkQueue extends Resource implements Timeline {
     }
   }
 
-  public void onDestroy(Runnable action) {
+  /** Returns what withdraws the action. */
+  public Runnable onDestroy(Runnable action) {
     lock.lock();
     try {
       checkUsable();
       lastWishes.add(action);
+      return () -> lastWishes.remove(action);
     } finally {
       lock.unlock();
     }

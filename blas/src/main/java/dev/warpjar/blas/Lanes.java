@@ -2,6 +2,7 @@ package dev.warpjar.blas;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceStream;
+import dev.warpjar.Registration;
 import dev.warpjar.runtime.LongCalls;
 import dev.warpjar.runtime.WorkQueue;
 import java.util.Map;
@@ -17,13 +18,13 @@ final class Lanes {
   private final Map<DeviceStream, Lane> assigned = new ConcurrentHashMap<>();
   private final Queue<Lane> idle = new ConcurrentLinkedQueue<>();
   private final Queue<Lane> all = new ConcurrentLinkedQueue<>();
-  private final Map<DeviceStream, Runnable> withdrawals = new ConcurrentHashMap<>();
-  private final Runnable withdrawalFromDevice;
+  private final Map<DeviceStream, Registration> streamEnds = new ConcurrentHashMap<>();
+  private final Registration deviceEnd;
   private volatile boolean closed;
 
   /** Has the device close them, if nobody else does. */
   Lanes(Device device) {
-    withdrawalFromDevice = StreamEnds.onDestroy(device.defaultStream(), this::free);
+    deviceEnd = device.defaultStream().onDestroy(this::free);
   }
 
   /** Returns the stream's lane, locked. */
@@ -65,7 +66,7 @@ final class Lanes {
       return winner;
     }
     try {
-      withdrawals.put(stream, StreamEnds.onDestroy(stream, () -> release(stream)));
+      streamEnds.put(stream, stream.onDestroy(() -> release(stream)));
       return lane;
     } catch (RuntimeException e) {
       release(stream);
@@ -74,7 +75,7 @@ final class Lanes {
   }
 
   private void release(DeviceStream stream) {
-    withdrawals.remove(stream);
+    streamEnds.remove(stream);
     Lane lane = assigned.remove(stream);
     if (lane != null) {
       idle.add(lane);
@@ -84,8 +85,8 @@ final class Lanes {
   /** Waits for the products that are being queued, and frees what the lanes hold. */
   void close() {
     free();
-    withdrawals.values().forEach(Runnable::run);
-    withdrawalFromDevice.run();
+    streamEnds.values().forEach(Registration::close);
+    deviceEnd.close();
   }
 
   private void free() {

@@ -7,6 +7,7 @@ import dev.warpjar.Device;
 import dev.warpjar.DeviceGraph;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.fake.FakeBackend;
+import java.lang.ref.WeakReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -57,21 +58,34 @@ class StreamsTest {
   }
 
   @Test
-  void aClosedBlasLeavesNothingOnItsStreams() {
+  void closedLanesLeaveNothingOnTheirStreams() {
+    DeviceStream stream = gpu.newStream();
+    var closed = new WeakReference<>(closedAfterUse(stream));
+    System.gc();
+    assertThat(closed.get()).isNull();
+    assertThat(stream.isIdle()).isTrue();
+  }
+
+  private Lanes closedAfterUse(DeviceStream stream) {
+    Lanes lanes = new Lanes(gpu);
+    lanes.enter(stream).lock.unlock();
+    lanes.close();
+    return lanes;
+  }
+
+  @Test
+  void aClosedBlasFinishesItsProductsAndTakesNoOther() {
     var a = gpu.upload(new float[] {3});
     var c = gpu.allocateFloats(1);
     DeviceStream stream = gpu.newStream();
     Blas blas = Blas.open(gpu);
     blas.multiply(Matmul.of(1, 1, 1).on(stream), a, a, c);
-    assertThat(StreamEnds.pending(stream)).isOne();
 
     blas.close();
 
     assertThatIllegalStateException()
         .isThrownBy(() -> blas.multiply(Matmul.of(1, 1, 1), a, a, c))
         .withMessageContaining("Blas is closed");
-    assertThat(StreamEnds.pending(stream)).isZero();
-    assertThat(StreamEnds.pending(gpu.defaultStream())).isZero();
     assertThat(c.toArray()).containsExactly(9);
   }
 
@@ -85,7 +99,6 @@ class StreamsTest {
 
     gpu.close();
 
-    assertThat(StreamEnds.pending(stream)).isZero();
     assertThatIllegalStateException().isThrownBy(() -> blas.multiply(Matmul.of(1, 1, 1), a, a, c));
     assertThatIllegalStateException().isThrownBy(() -> Blas.open(gpu));
     blas.close();
