@@ -16,4 +16,13 @@ public interface Lanes {
 
   /** Returns a slot's 32 values, by lane. Only a destination's may be written. */
   long[] register(int slot);
+
+  /** Returns a slot's 32 values as f32, to read. */
+  float[] floats(int slot);
+
+  /**
+   * Returns where to put all 32 of a slot's new values. Ask for the sources first. Any NaN becomes
+   * the canonical one.
+   */
+  float[] floatResults(int slot);
 }

@@ -4,8 +4,8 @@ import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Access;
-import dev.warpjar.backend.fake.machine.MemoryPort;
 import dev.warpjar.backend.fake.machine.Ordering;
+import dev.warpjar.backend.fake.machine.SharedLoad;
 import dev.warpjar.backend.fake.machine.Transfer;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Page;
@@ -19,15 +19,12 @@ final class Load implements Operation, Transfer {
   private final int[] destinations;
   private final int elementBytes;
   private final long keptBits;
-  private final boolean readsSharedWords;
 
   private Load(Access access, int[] destinations, Elements elements) {
     this.access = access;
     this.destinations = destinations;
     elementBytes = elements.bytes();
     keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes);
-    readsSharedWords =
-        keptBits == WORD && access.space() == Space.SHARED && !access.ordering().isStrong();
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -38,15 +35,16 @@ final class Load implements Operation, Transfer {
     instruction.take("nc");
     Access access = instruction.access(1, instruction.takeSpace(), ordering);
     Elements elements = Elements.take(instruction);
-    return new Load(access, elements.matching(instruction.destinations(0)), elements);
+    Load load = new Load(access, elements.matching(instruction.destinations(0)), elements);
+    return load.keptBits == WORD && access.space() == Space.SHARED && !ordering.isStrong()
+        ? new SharedLoad(access, load.destinations, load)
+        : load;
   }
 
   @Override
   public void execute(Lanes lanes, int mask) {
-    MemoryPort memory = ((Warp) lanes).memory;
-    if (!readsSharedWords || mask != Warp.ALL || !memory.tryLoadSharedWords(access, destinations)) {
-      memory.access(access, Access.Mode.READ, elementBytes * destinations.length, mask, this);
-    }
+    int bytes = elementBytes * destinations.length;
+    ((Warp) lanes).memory.access(access, Access.Mode.READ, bytes, mask, this);
   }
 
   @Override

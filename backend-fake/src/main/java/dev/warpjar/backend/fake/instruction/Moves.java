@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.instruction;
 
+import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
@@ -93,7 +94,16 @@ final class Moves {
         });
   }
 
-  private record Add(int destination, int source, long addend) implements Operation {
+  private static final class Add extends Computation {
+    private final int source;
+    private final long addend;
+
+    Add(int destination, int source, long addend) {
+      super(destination);
+      this.source = source;
+      this.addend = addend;
+    }
+
     @Override
     public void execute(Lanes lanes, int mask) {
       long[] to = lanes.register(destination);

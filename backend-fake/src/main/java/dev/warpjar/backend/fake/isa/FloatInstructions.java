@@ -25,8 +25,11 @@ final class FloatInstructions {
   static Operation decode(Decoding in) {
     Type t = Type.take(in, Type::isArithmeticFloat);
     return switch (in.opcode()) {
-      case "add", "sub", "mul", "div" -> map(in, t.each(rounded(in, t)), t, t);
-      case "fma", "mad" -> map(in, t.each(fused(in, t)), t, t, t);
+      case "add" -> common(in, FloatLoop.Kind.ADD, t, t);
+      case "sub" -> common(in, FloatLoop.Kind.SUB, t, t);
+      case "mul" -> common(in, FloatLoop.Kind.MUL, t, t);
+      case "fma", "mad" -> common(in, FloatLoop.Kind.FMA, t, t, t);
+      case "div" -> map(in, t.each(rounded(in, t)), t, t);
       case "rcp", "sqrt" -> map(in, t.each(rounded(in, t)), t);
       case "min", "max" -> map(in, t.each(minOrMax(in, t)), t, t);
       case "abs", "neg" -> map(in, t.each(absOrNeg(in, t)), t);
@@ -40,6 +43,15 @@ final class FloatInstructions {
       }
       default -> throw ValueInstructions.unknown(in);
     };
+  }
+
+  private static Operation common(Decoding in, FloatLoop.Kind kind, Type... types) {
+    Type t = types[0];
+    boolean isJavas = t == F32 && in.modifiers().stream().allMatch("rn"::equals);
+    LaneFunction function = kind == FloatLoop.Kind.FMA ? fused(in, t) : rounded(in, t);
+    int[] sources = Operands.sources(in, types);
+    var laneByLane = map(in, t.each(function), sources);
+    return isJavas ? new FloatLoop(kind, sources, laneByLane) : laneByLane;
   }
 
   private static LaneFunction rounded(Decoding in, Type t) {

@@ -1,29 +1,28 @@
 package dev.warpjar.backend.fake.isa;
 
+import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.decode.Operation;
 
 /**
  * Applies a function in each active lane. Only copies of this class run: see {@link LaneLoops}. It
  * must therefore have no lambda and no nested class.
  */
-final class LaneLoop implements Operation, LaneLoops.Factory {
+final class LaneLoop extends Computation implements LaneLoops.Factory {
   private final LaneFunction function;
-  private final int destination;
   private final int first;
   private final int second;
   private final int third;
 
   LaneLoop(LaneFunction function, int destination, int first, int second, int third) {
+    super(destination);
     this.function = function;
-    this.destination = destination;
     this.first = first;
     this.second = second;
     this.third = third;
   }
 
   @Override
-  public Operation create(LaneFunction function, int destination, int a, int b, int c) {
+  public Computation create(LaneFunction function, int destination, int a, int b, int c) {
     return new LaneLoop(function, destination, a, b, c);
   }
 

@@ -2,7 +2,7 @@ package dev.warpjar.backend.fake.isa;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.Computation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -17,7 +17,7 @@ import java.lang.invoke.MethodHandles;
 final class LaneLoops {
   /** Constructs one copy's instances without reflection. */
   interface Factory {
-    Operation create(LaneFunction function, int destination, int a, int b, int c);
+    Computation create(LaneFunction function, int destination, int a, int b, int c);
   }
 
   private static final ClassValue<Factory> COPIES =
@@ -30,7 +30,7 @@ final class LaneLoops {
 
   private LaneLoops() {}
 
-  static Operation create(LaneFunction function, int destination, int a, int b, int c) {
+  static Computation create(LaneFunction function, int destination, int a, int b, int c) {
     return COPIES.get(function.getClass()).create(function, destination, a, b, c);
   }
 

@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.isa;
 
+import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
@@ -11,7 +12,10 @@ final class Operands {
 
   /** Returns the operation {@code d = function(sources)}, for one to three sources. */
   static Operation map(Decoding instruction, LaneFunction function, Type... sourceTypes) {
-    int[] slots = sources(instruction, sourceTypes);
+    return map(instruction, function, sources(instruction, sourceTypes));
+  }
+
+  static Computation map(Decoding instruction, LaneFunction function, int[] slots) {
     int last = slots.length - 1;
     return LaneLoops.create(
         function, instruction.destination(0), slots[0], slots[Math.min(1, last)], slots[last]);

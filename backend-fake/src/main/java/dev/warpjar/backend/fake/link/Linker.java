@@ -3,6 +3,7 @@ package dev.warpjar.backend.fake.link;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.machine.Callee;
+import dev.warpjar.backend.fake.machine.Code;
 import dev.warpjar.backend.fake.machine.DataFlow;
 import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.SharedLayout;
@@ -146,7 +147,7 @@ public final class Linker {
     Callee entry = Objects.requireNonNull(callees.get(kernel.function.name()));
     int stack = (int) Math.min(stackBytes, 1 << 20);
     return new Program(
-        List.copyOf(steps),
+        new Code(steps, slots.list().size()),
         entry,
         slots.list(),
         shared,

@@ -61,6 +61,28 @@ final class AccessChecks extends WarpAccess {
     }
   }
 
+  /** As {@link #check}, for a plain read by all lanes at a pattern's addresses plus a bias. */
+  void checkSharedRead(AddressPattern pattern, int bias, int bytes) {
+    int readSite = Site.of(owner.position(), 0);
+    if (!pattern.logged.tryRepeat(bias, readSite, bytes)) {
+      checkFirstSharedRead(pattern, bias, readSite, bytes);
+    }
+  }
+
+  private void checkFirstSharedRead(AddressPattern pattern, int bias, int readSite, int bytes) {
+    SharedArray array = pattern.array;
+    site = readSite;
+    this.bytes = bytes;
+    lanes = Warp.ALL;
+    if (!array.page.defined.isFull()
+        || !array.history().tryLog(this, pattern.addresses, bias, pattern.logged)) {
+      for (int lane = 0; lane < Warp.COUNT; lane++) {
+        offsets[lane] = pattern.addresses[lane] + bias;
+      }
+      check(Ordering.WEAK, Mode.READ, array.page, bytes, Warp.ALL, 0);
+    }
+  }
+
   private static int flagsOf(Ordering ordering, Mode mode) {
     return Site.STRONG
         | (ordering.scope() == Ordering.Scope.DEVICE ? Site.WIDE : 0)
@@ -98,7 +120,7 @@ final class AccessChecks extends WarpAccess {
       }
     }
     if (using != 0) {
-      footprint.bytes(use).addEach(offsets, using, bytes);
+      footprint.bytes(use).addAll(offsets, using, bytes);
     }
   }
 

@@ -1,45 +1,125 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.race.ReadLog;
 import java.util.Arrays;
 
-/**
- * The 32-bit addresses that a register held at its last use. Unrolled code uses one register with
- * many constant offsets, and then the lowest and the highest address answer for all 32.
- */
+/** The shared addresses that a register held at its last use, and what they have in common. */
 final class AddressPattern {
+  private static final int HALF = Warp.COUNT / 2;
+
   final int[] addresses = new int[Warp.COUNT];
+  SharedArray array;
+
+  /** Where the checks have logged a read of this array at these addresses, in this stretch. */
+  final ReadLog.Bookmark logged = new ReadLog.Bookmark();
 
   private final long[] seen = new long[Warp.COUNT];
   private int lowest;
   private int highest;
   private int differingBits;
+  private boolean halvesAreUniform = true;
+  private boolean halvesAreDense;
+
+  // What follows repeats what the fields above lead to. Following them is most of a read's time.
+  private byte[] bytes;
+  private long base;
+  private long leastOffset = Long.MAX_VALUE;
+  private long mostOffset;
+  private int lowHalf;
+  private int highHalf;
+
+  AddressPattern(SharedArray array) {
+    this.array = array;
+    bytes = array.page.bytes;
+  }
 
   void update(long[] register) {
-    if (Arrays.equals(register, seen)) {
-      return;
+    logged.clear();
+    if (!Arrays.equals(register, seen)) {
+      analyze(register);
     }
+  }
+
+  private void analyze(long[] register) {
     System.arraycopy(register, 0, seen, 0, Warp.COUNT);
     int first = (int) register[0];
     int least = first;
     int most = first;
     int differing = 0;
+    int offUniform = 0;
+    int offDense = 0;
     for (int lane = 0; lane < Warp.COUNT; lane++) {
       int address = (int) register[lane];
       addresses[lane] = address;
       least = Math.min(least, address);
       most = Math.max(most, address);
       differing |= address ^ first;
+      int distance = address - (int) register[lane & HALF];
+      offUniform |= distance;
+      offDense |= distance - lane % HALF * Integer.BYTES;
     }
     lowest = least;
     highest = most;
     differingBits = differing;
+    halvesAreUniform = offUniform == 0;
+    halvesAreDense = offDense == 0;
+    lowHalf = first;
+    highHalf = addresses[HALF];
+    aimAt(array);
   }
 
-  /** Tells whether every address plus a bias is that of an aligned access within a page. */
-  boolean fits(long bias, int bytes, int pageBytes) {
-    long least = lowest + bias;
-    return least >= 0
-        && highest + bias <= pageBytes - bytes
-        && ((least | differingBits) & (bytes - 1)) == 0;
+  /** Finds the array that the addresses plus an offset are in or near, if there is one. */
+  void aim(long offset, SharedArray[] arrays) {
+    long variable = SharedLayout.variableAt(lowest + offset);
+    if (variable < arrays.length) {
+      aimAt(arrays[(int) variable]);
+    }
+  }
+
+  private void aimAt(SharedArray target) {
+    logged.clear();
+    array = target;
+    bytes = target.page.bytes;
+    base = target.page.base;
+    leastOffset = base - lowest;
+    mostOffset = base + bytes.length - highest;
+  }
+
+  /** Tells whether every address plus an offset is that of an aligned access within the array. */
+  boolean fits(long offset, int size) {
+    return offset >= leastOffset
+        && offset <= mostOffset - size
+        && (((offset - leastOffset) | differingBits) & (size - 1)) == 0;
+  }
+
+  /** Returns what turns an address into a position in the array, given an offset that fits. */
+  int biasOf(long offset) {
+    return (int) (offset - base);
+  }
+
+  /** Reads the word at each address plus a bias. Lanes mostly read one word, or a row of them. */
+  void readWords(int bias, float[] values) {
+    if (halvesAreUniform) {
+      float low = Page.getFloat(bytes, lowHalf + bias);
+      float high = Page.getFloat(bytes, highHalf + bias);
+      for (int lane = 0; lane < HALF; lane++) {
+        values[lane] = low;
+        values[HALF + lane] = high;
+      }
+    } else if (halvesAreDense) {
+      readRow(bytes, lowHalf + bias, values, 0);
+      readRow(bytes, highHalf + bias, values, HALF);
+    } else {
+      for (int lane = 0; lane < Warp.COUNT; lane++) {
+        values[lane] = Page.getFloat(bytes, addresses[lane] + bias);
+      }
+    }
+  }
+
+  private static void readRow(byte[] from, int start, float[] values, int firstLane) {
+    for (int i = 0; i < HALF; i++) {
+      values[firstLane + i] = Page.getFloat(from, start + i * Integer.BYTES);
+    }
   }
 }

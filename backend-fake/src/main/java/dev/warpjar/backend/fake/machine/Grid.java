@@ -45,7 +45,7 @@ public final class Grid {
     this.request = request;
     this.program = request.program();
     this.ticket = ticket;
-    steps = program.steps().toArray(Step[]::new);
+    steps = program.code().steps;
     blockCount = request.grid().count();
     int resident = (int) Math.min(blockCount, request.residentBlocks());
     int workers = machine.shuffle() != null ? 1 : Math.min(resident, machine.settings().threads());

@@ -9,20 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A warp's way to memory: every access is located, made and then checked. */
 public final class MemoryPort {
+  final @Nullable AccessChecks checks;
+
   private final Warp warp;
   private final Locator locator;
   private final int[] offsets;
   private final Scalar scalar = new Scalar();
-  private final @Nullable AccessChecks checks;
-  private final @Nullable AddressPattern[] patterns;
-  private final SharedArray[] shared;
 
   MemoryPort(Warp warp) {
     this.warp = warp;
     locator = new Locator(warp);
     offsets = locator.offsets;
-    shared = warp.block.shared;
-    patterns = new AddressPattern[warp.block.grid.program.slots().size()];
     BlockClocks clocks = warp.block.clocks;
     checks = clocks == null ? null : new AccessChecks(warp, clocks, offsets);
   }
@@ -46,36 +43,6 @@ public final class MemoryPort {
     }
   }
 
-  /**
-   * Reads consecutive words of shared memory into slots, for all 32 lanes. This is the inner loop
-   * of most tiled kernels. Returns false, having done nothing, where {@link #access} is needed.
-   */
-  public boolean tryLoadSharedWords(Access access, int[] destinations) {
-    AddressPattern pattern = patternOf(access.slot());
-    pattern.update(warp.register(access.slot()));
-    long variable = SharedLayout.variableAt(pattern.addresses[0] + access.offset());
-    if (variable >= shared.length) {
-      return false;
-    }
-    Page page = shared[(int) variable].page;
-    int bytes = Integer.BYTES * destinations.length;
-    long bias = access.offset() - page.base;
-    if (!pattern.fits(bias, bytes, page.bytes.length)) {
-      return false;
-    }
-    for (int i = 0; i < destinations.length; i++) {
-      page.gatherWords(
-          pattern.addresses, (int) bias + i * Integer.BYTES, warp.register(destinations[i]));
-    }
-    if (checks != null) {
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
-        offsets[lane] = pattern.addresses[lane] + (int) bias;
-      }
-      checks.check(Ordering.WEAK, Mode.READ, page, bytes, Warp.ALL, 0);
-    }
-    return true;
-  }
-
   private void move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
     int group = locator.group;
     int changed = transfer.move(warp, page, offsets, group);
@@ -88,15 +55,6 @@ public final class MemoryPort {
     if (ordering.isStrong() && changed != 0) {
       warp.spin.onChange();
     }
-  }
-
-  private AddressPattern patternOf(int slot) {
-    AddressPattern pattern = patterns[slot];
-    if (pattern == null) {
-      pattern = new AddressPattern();
-      patterns[slot] = pattern;
-    }
-    return pattern;
   }
 
   /** Faults unless a lane's address is a multiple of a power of two. */

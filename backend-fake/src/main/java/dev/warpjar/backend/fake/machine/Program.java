@@ -13,7 +13,7 @@ import java.util.List;
  * @param registerWords an estimate of the 32-bit registers that a thread needs on a GPU
  */
 public record Program(
-    List<Step> steps,
+    Code code,
     Callee kernel,
     List<Slot> slots,
     SharedLayout shared,

@@ -1,5 +1,8 @@
 package dev.warpjar.backend.fake.machine;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.Program.Slot;
 import dev.warpjar.fake.Finding.Kind;
@@ -9,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * 32 threads, each with a position of its own in the program.
@@ -29,8 +34,11 @@ public final class Warp implements Lanes {
   public final SpinWatch spin = new SpinWatch();
   public final PendingCopies copies = new PendingCopies();
 
+  final SharedReader sharedReader;
+
   private final Step[] steps;
-  private final long[][] registers;
+  private final Code code;
+  private final Registers registers;
   private final int[] specialSlots;
   private final int[] positions = new int[COUNT];
   private final int threads;
@@ -48,27 +56,18 @@ public final class Warp implements Lanes {
     this.block = block;
     this.index = index;
     steps = block.grid.steps;
+    code = block.grid.program.code();
     List<Slot> slots = block.grid.program.slots();
-    registers = new long[slots.size()][];
-    int[] specials = new int[slots.size()];
-    int specialCount = 0;
-    long ownSlots = 0;
-    for (int slot = 0; slot < registers.length; slot++) {
-      if (slots.get(slot) instanceof Slot.Constant constant) {
-        registers[slot] = constant.values;
-      } else {
-        registers[slot] = new long[COUNT];
-        ownSlots++;
-        specials[specialCount] = slot;
-        specialCount += slots.get(slot) instanceof Slot.Special ? 1 : 0;
-      }
-    }
-    block.grid.reserve(ownSlots * COUNT * Long.BYTES);
-    specialSlots = Arrays.copyOf(specials, specialCount);
+    registers = new Registers(block.grid);
+    specialSlots =
+        IntStream.range(0, slots.size())
+            .filter(i -> slots.get(i) instanceof Slot.Special)
+            .toArray();
     threads = (int) Math.min(COUNT, block.grid.request.block().count() - (long) index * COUNT);
     stack = new CallStack(this);
-    undefined = new UndefinedValues(this, registers.length);
+    undefined = new UndefinedValues(this, slots.size());
     memory = new MemoryPort(this);
+    sharedReader = new SharedReader(block, registers, memory.checks);
   }
 
   void start() {
@@ -82,7 +81,7 @@ public final class Warp implements Lanes {
     for (int slot : specialSlots) {
       var special = (Slot.Special) block.grid.program.slots().get(slot);
       if (!hasRun || special.value().dependsOnBlock()) {
-        special.value().fill(this, registers[slot]);
+        special.value().fill(this, register(slot));
       }
     }
     hasRun = true;
@@ -90,13 +89,23 @@ public final class Warp implements Lanes {
 
   @Override
   public long[] register(int slot) {
-    return registers[slot];
+    return registers.bits(slot);
+  }
+
+  @Override
+  public float[] floats(int slot) {
+    return registers.floats(slot);
+  }
+
+  @Override
+  public float[] floatResults(int slot) {
+    return registers.floatResults(slot);
   }
 
   /** Gives some lanes one value. */
   public void set(int slot, int lanes, long value) {
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
-      registers[slot][Integer.numberOfTrailingZeros(rest)] = value;
+      register(slot)[Integer.numberOfTrailingZeros(rest)] = value;
     }
   }
 
@@ -115,7 +124,7 @@ public final class Warp implements Lanes {
   }
 
   long fingerprint() {
-    return Arrays.deepHashCode(registers) + (long) live;
+    return registers.fingerprint() + live;
   }
 
   /** Orders the earlier accesses of some lanes before the later ones of each other. */
@@ -136,18 +145,13 @@ public final class Warp implements Lanes {
       activateHindmost();
     }
     int ran = 0;
-    for (; active != 0 && ran < budget; ran++) {
-      current = next++;
-      Step step = steps[current];
-      int mask = active;
-      if (step.guard() != Step.UNGUARDED) {
-        mask &= lanesWhere(step.guard()) ^ step.guardFlip();
-      }
-      if (undefined.exist) {
-        undefined.before(step, active, mask);
-      }
-      if (mask != 0) {
-        step.operation().execute(this, mask);
+    while (active != 0 && ran < budget) {
+      int end = Math.min(code.stretchEnds[next], Math.min(nextReady, next + budget - ran));
+      if (end > next && !undefined.exist) {
+        ran += runStretch(end);
+      } else {
+        runStep();
+        ran++;
       }
       if (next >= nextReady || active == 0) {
         park(active, next);
@@ -163,9 +167,45 @@ public final class Warp implements Lanes {
     return ran;
   }
 
+  private void runStep() {
+    current = next++;
+    Step step = steps[current];
+    int mask = active;
+    if (step.guard() != Step.UNGUARDED) {
+      mask &= lanesWhere(step.guard()) ^ step.guardFlip();
+    }
+    if (undefined.exist) {
+      undefined.before(step, active, mask);
+    }
+    if (mask != 0) {
+      step.operation().execute(this, mask);
+    }
+  }
+
+  /** Runs up to a position, or until a value is undefined. Returns how many steps it ran. */
+  private int runStretch(int end) {
+    @Nullable Computation[] computations = code.computations;
+    @Nullable SharedLoad[] loads = code.sharedLoads;
+    int[] sameAddressesAs = code.sameAddressesAs;
+    int start = next;
+    int mask = active;
+    int at = start;
+    do {
+      SharedLoad load = loads[at];
+      if (load == null) {
+        requireNonNull(computations[at]).execute(this, mask);
+      } else {
+        current = at;
+        load.execute(this, mask, sameAddressesAs[at] >= start);
+      }
+    } while (++at < end && !undefined.exist);
+    next = at;
+    return at - start;
+  }
+
   /** Returns the mask of the lanes whose predicate in a slot is true. */
   public int lanesWhere(int slot) {
-    long[] predicate = registers[slot];
+    long[] predicate = register(slot);
     int mask = 0;
     for (int lane = 0; lane < COUNT; lane++) {
       mask |= ((int) predicate[lane] & 1) << lane;

@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 public final class Page {
   private static final VarHandle SHORTS = view(short[].class);
   private static final VarHandle INTS = view(int[].class);
+  private static final VarHandle FLOATS = view(float[].class);
   private static final VarHandle LONGS = view(long[].class);
 
   public final Space space;
@@ -48,6 +49,11 @@ public final class Page {
     INTS.set(bytes, offset, value);
   }
 
+  /** Reads a word of a page's bytes as a float with the same bits. */
+  public static float getFloat(byte[] bytes, int offset) {
+    return (float) FLOATS.get(bytes, offset);
+  }
+
   /** Reads a word at each of 32 offsets plus a bias, and extends it with zeros. */
   public void gatherWords(int[] offsets, int bias, long[] values) {
     byte[] from = bytes;
@@ -63,7 +69,9 @@ public final class Page {
     byte[] to = bytes;
     int changed = 0;
     for (int i = 0; i < Integer.SIZE; i++) {
-      changed |= (getInt(to, offsets[i] + bias) != (int) values[i] ? 1 : 0) << i;
+      // A branch here would follow the data, and be mispredicted.
+      int difference = getInt(to, offsets[i] + bias) ^ (int) values[i];
+      changed |= (difference | -difference) >>> 31 << i;
       putInt(to, offsets[i] + bias, (int) values[i]);
     }
     return changed;

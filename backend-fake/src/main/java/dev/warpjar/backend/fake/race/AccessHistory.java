@@ -75,22 +75,49 @@ public final class AccessHistory {
       findWrites(access, access.lanes, part, strongWrites);
     }
     if (isShared) {
-      log.dropBefore(barrier);
-      log.add(access);
-      if (log.isFull()) {
-        takeInLog(barrier);
-      }
+      log(access, access.offsets, 0);
     } else if (!Site.has(access.site, Site.STRONG)) {
       // A poll in global memory is not kept: whoever ends it may well reset the flag.
       long warpStamp = access.clocks.stamp(access.warp);
-      remember(warpStamp, access.site, access.offsets, access.lanes, access.bytes, barrier);
+      remember(warpStamp, access.site, access.offsets, 0, access.lanes, access.bytes, barrier);
     }
+  }
+
+  /**
+   * As {@link #read} of a shared page, with each lane's offset given as an address plus a bias.
+   * Returns false, having done nothing, if anything has been written since the last barrier.
+   */
+  public boolean tryLog(WarpAccess access, int[] addresses, int bias, ReadLog.Bookmark bookmark) {
+    if (lastWrite >= access.clocks.barrierStamp()) {
+      return false;
+    }
+    fitCellsTo(access.bytes);
+    bookmark.pointAt(log(access, addresses, bias));
+    return true;
+  }
+
+  private ReadLog.Read log(WarpAccess access, int[] addresses, int bias) {
+    long barrier = access.clocks.barrierStamp();
+    log.dropBefore(barrier);
+    if (log.isFull()) {
+      takeInLog(barrier);
+    }
+    return log.add(access, addresses, bias);
   }
 
   private void takeInLog(long barrier) {
     log.dropBefore(barrier);
     for (ReadLog.Read read : log.take()) {
-      remember(read.warpStamp, read.site, read.offsets, read.lanes, read.bytes, barrier);
+      for (int i = 0; i < read.count; i++) {
+        remember(
+            read.warpStamp,
+            read.site(i),
+            read.addresses,
+            read.bias(i),
+            read.lanes,
+            read.bytes,
+            barrier);
+      }
     }
   }
 
@@ -112,7 +139,7 @@ public final class AccessHistory {
   }
 
   private void remember(
-      long warpStamp, int site, int[] offsets, int lanes, int bytes, long barrier) {
+      long warpStamp, int site, int[] addresses, int bias, int lanes, int bytes, long barrier) {
     if (oldReads.isEmpty()) {
       oldReads = newRecords();
     }
@@ -121,7 +148,7 @@ public final class AccessHistory {
     for (int part = 0; part < bytes; part += 1 << shift) {
       for (int rest = lanes; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
-        int cell = (offsets[lane] + part) >> shift;
+        int cell = (addresses[lane] + bias + part) >> shift;
         long mine = warpStamp + lane;
         long kept = old.stamps[cell];
         if (kept < floor

@@ -21,6 +21,10 @@ public final class ByteSet {
     return (-1L >>> -size) << offset;
   }
 
+  public boolean isFull() {
+    return missing == 0;
+  }
+
   /** Returns the lanes whose access, at their offsets, has a byte outside the set. */
   public int lacking(int[] offsets, int lanes, int size) {
     if (missing == 0) {
@@ -46,6 +50,22 @@ public final class ByteSet {
       added |= change(offsets[lane] >> 6, bits(offsets[lane], size), true) ? 1 << lane : 0;
     }
     return added;
+  }
+
+  /** As {@link #addEach}, but sooner: neighbouring lanes mostly add to the same word. */
+  public void addAll(int[] offsets, int lanes, int size) {
+    int word = offsets[Integer.numberOfTrailingZeros(lanes)] >> 6;
+    long bits = 0;
+    for (int rest = missing == 0 ? 0 : lanes; rest != 0; rest &= rest - 1) {
+      int offset = offsets[Integer.numberOfTrailingZeros(rest)];
+      if (offset >> 6 != word) {
+        change(word, bits, true);
+        word = offset >> 6;
+        bits = 0;
+      }
+      bits |= bits(offset, size);
+    }
+    change(word, bits, true);
   }
 
   private boolean change(int word, long bits, boolean present) {
