@@ -25,8 +25,6 @@ import dev.warpjar.spi.Driver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -90,35 +88,14 @@ public final class Device extends Allocator implements AutoCloseable {
 
   private static Device open(BackendDiscovery.Usable usable, DeviceOptions options) {
     Context context =
-        new Context(usable.driver(), ordinalOf(usable, options), options.tracksOrigins());
+        new Context(
+            usable.driver(), DeviceChoice.ordinal(usable, options), options.tracksOrigins());
     try {
       return new Device(usable.backend(), context, options);
     } catch (RuntimeException e) {
       context.close();
       throw e;
     }
-  }
-
-  private static int ordinalOf(BackendDiscovery.Usable usable, DeviceOptions options) {
-    Driver driver = usable.driver();
-    int count = driver.deviceCount();
-    Optional<UUID> uuid = options.uuid();
-    if (uuid.isPresent()) {
-      List<UUID> seen = IntStream.range(0, count).mapToObj(driver::deviceUuid).toList();
-      if (!seen.contains(uuid.get())) {
-        throw new NoDeviceException(
-            "There is no device %s: the backend %s sees %s. Check CUDA_VISIBLE_DEVICES."
-                .formatted(uuid.get(), usable.backend().name(), seen));
-      }
-      return seen.indexOf(uuid.get());
-    }
-    int ordinal = options.ordinal().orElse(0);
-    if (ordinal < 0 || ordinal >= count) {
-      throw new NoDeviceException(
-          "There is no device %d: the backend %s sees %d. Count from 0, and check CUDA_VISIBLE_DEVICES."
-              .formatted(ordinal, usable.backend().name(), count));
-    }
-    return ordinal;
   }
 
   /**
