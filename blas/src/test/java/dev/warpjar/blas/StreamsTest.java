@@ -95,7 +95,6 @@ class StreamsTest {
     var c = gpu.allocateFloats(1);
     Blas blas = Blas.open(gpu);
     blas.multiply(Matmul.of(1, 1, 1), a, a, c);
-    DeviceStream stream = gpu.defaultStream();
 
     gpu.close();
 
