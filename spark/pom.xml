@@ -65,6 +65,7 @@
                   <includes>
                     <include>dev/warpjar/examples/kernels/Nearest*/**</include>
                     <include>dev/warpjar/examples/knn/**</include>
+                    <include>dev/warpjar/examples/output/**</include>
                     <include>dev/warpjar/examples/tracing/**</include>
                     <include>META-INF/services/**</include>
                   </includes>

@@ -49,6 +49,7 @@ public final class Examples {
   static CommandLine commandLine() {
     return new CommandLine(new Examples())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler((e, example, _) -> report(e, example));
   }
 

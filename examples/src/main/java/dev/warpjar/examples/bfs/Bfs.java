@@ -1,6 +1,7 @@
 package dev.warpjar.examples.bfs;
 
 import dev.warpjar.Device;
+import dev.warpjar.examples.output.Results;
 import dev.warpjar.megakernel.Outcome;
 import dev.warpjar.megakernel.Strategy;
 import java.io.IOException;
@@ -72,13 +73,13 @@ public final class Bfs implements Callable<Integer> {
     return source;
   }
 
-  private void print(Graph graph, int[] distances) {
+  private void print(Graph graph, int[] distances) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     for (int vertex = 0; vertex < distances.length; vertex++) {
       if (distances[vertex] >= 0) {
         out.print(graph.ids[vertex] + " " + distances[vertex] + "\n");
       }
     }
-    out.flush();
+    Results.flush(out);
   }
 }

@@ -27,8 +27,9 @@ final class EdgeList {
   private static final int MAX_EDGES = 1_000_000_000;
 
   private static final int LONGEST_QUOTE = 60;
-  private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9.]++([eE][-+]?[0-9]++)?");
+  private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9.,]++([eE][-+]?[0-9]++)?");
   private static final Pattern TITLE = Pattern.compile("\"?[\\p{L}_]\\P{Cc}*");
+  private static final Pattern ERROR_CELL = Pattern.compile("#(N/A|NAME\\?|[A-Z/0]+!)[,;\t]");
 
   private final Path file;
   private final Consumer<String> notes;
@@ -63,6 +64,9 @@ final class EdgeList {
 
   private void accept(String text) throws IOException {
     line = ++lineNumber == 1 && text.startsWith("\uFEFF") ? text.substring(1) : text;
+    if (line.startsWith("#") && ERROR_CELL.matcher(line).lookingAt()) {
+      throw bad("it starts with a spreadsheet's error, not with an id");
+    }
     List<String> fields = fields();
     if (fields.isEmpty()) {
       return;
@@ -73,7 +77,7 @@ final class EdgeList {
       return;
     }
     if (fields.size() < 2) {
-      throw bad("an edge needs two ids, with tabs, spaces or a comma between them");
+      throw bad("an edge needs two ids, with tabs, spaces, a comma or a semicolon between them");
     }
     ends.add(id(fields.get(0))).add(id(fields.get(1)));
     if (columns == 0) {
@@ -95,23 +99,29 @@ final class EdgeList {
     return fields.size() >= 2 && fields.stream().allMatch(f -> TITLE.matcher(f).matches());
   }
 
-  /** Splits the line up to any comment. A comma with no field before it leaves an empty one. */
+  /** Splits the line up to any comment. A delimiter with no field before it leaves an empty one. */
   private List<String> fields() {
+    int end = 0;
+    while (end < line.length() && !startsComment(line.charAt(end))) {
+      end++;
+    }
+    // Between semicolons, a comma is part of a number.
+    char delimiter = line.indexOf(';', 0, end) >= 0 ? ';' : ',';
     List<String> fields = new ArrayList<>(2);
-    int commas = 0;
-    for (int at = 0; at < line.length() && !startsComment(line.charAt(at)); ) {
+    int delimiters = 0;
+    for (int at = 0; at < end; ) {
       int start = at;
-      while (at < line.length() && !isSeparator(line.charAt(at))) {
+      while (at < end && !isSeparator(line.charAt(at), delimiter)) {
         at++;
       }
       if (at == start) {
-        commas += line.charAt(at++) == ',' ? 1 : 0;
+        delimiters += line.charAt(at++) == delimiter ? 1 : 0;
         continue;
       }
-      if (commas > (fields.isEmpty() ? 0 : 1)) {
+      if (delimiters > (fields.isEmpty() ? 0 : 1)) {
         fields.add("");
       }
-      commas = 0;
+      delimiters = 0;
       fields.add(unquoted(line.substring(start, at)));
     }
     return fields;
@@ -121,8 +131,8 @@ final class EdgeList {
     return c == '#' || c == '%';
   }
 
-  private static boolean isSeparator(char c) {
-    return c == ' ' || c == '\t' || c == ',';
+  private static boolean isSeparator(char c, char delimiter) {
+    return c == ' ' || c == '\t' || c == delimiter;
   }
 
   private static String unquoted(String field) {

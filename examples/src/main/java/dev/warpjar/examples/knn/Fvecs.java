@@ -9,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /**
  * Vectors in the .fvecs format: each is its dimension as an int, then that many floats, all
@@ -23,6 +24,10 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
   /** The largest dimension. A file that claims more is taken to be in another format. */
   public static final int MAX_DIMENSION = 1 << 20;
 
+  /** Data sets come with such files, and their bytes can pass for floats or for a cut file. */
+  private static final Pattern OTHER_FORMAT =
+      Pattern.compile("(?i)\\.(ivecs|bvecs|fbin|ibin|u8bin|i8bin|gz)$");
+
   /**
    * Maps a file of any size, for as long as the arena lives. The search reads it from several
    * threads, so the arena should not be a confined one.
@@ -33,9 +38,9 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
   public static Fvecs map(Path file, Arena arena) throws IOException {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       throw new IOException(
-          file
-              + (Files.exists(file) ? " is not a readable file." : " does not exist.")
-              + " Check the path.");
+          Files.exists(file)
+              ? file + " is not a readable file. Check the path; a pipe cannot be mapped."
+              : file + " does not exist. Check the path.");
     }
     try (FileChannel channel = FileChannel.open(file)) {
       return of(
@@ -63,6 +68,10 @@ public record Fvecs(String name, MemorySegment records, int dimension, long firs
    */
   public static <E extends Exception> int dimensionOf(String name, long byteSize, IntReader<E> file)
       throws E {
+    if (OTHER_FORMAT.matcher(name).find()) {
+      throw new IllegalArgumentException(
+          name + " is not an .fvecs file, by its name. Unpack or convert it, or else rename it.");
+    }
     if (byteSize == 0) {
       return 0;
     }

@@ -1,6 +1,7 @@
 package dev.warpjar.examples.knn;
 
 import dev.warpjar.Device;
+import dev.warpjar.examples.output.Results;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
@@ -64,10 +65,7 @@ public final class Knn implements Callable<Integer> {
         for (int query = 0; query < found.queries(); query++) {
           out.append(found.line(query)).append('\n');
         }
-        // picocli's writer wraps System.out, which keeps its errors to itself.
-        if (out.checkError() || System.out.checkError()) {
-          throw new IOException("Cannot write the result. Check the disk or the pipe.");
-        }
+        Results.flush(out);
       }
     }
   }

@@ -28,7 +28,7 @@ final class Progress implements LongConsumer {
   public void accept(long more) {
     done += more;
     long now = clock.getAsLong();
-    if (now - lastLine >= INTERVAL) {
+    if (now - lastLine >= INTERVAL && done < total) {
       lastLine = now;
       long secondsLeft = Math.round((now - start) / 1e9 * (total - done) / done);
       out.println("knn: " + (int) (100 * done / total) + "%, about " + secondsLeft + " s left");

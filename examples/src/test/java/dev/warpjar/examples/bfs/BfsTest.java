@@ -40,6 +40,8 @@ class BfsTest {
   @ValueSource(
       strings = {
         "1 2\n2 3",
+        "from;to;weight\n1;2;0,5\n2;3;7\n",
+        "1,2 # a; b\n2,3#c\n",
         "\uFEFF# café\r\n1\t2\r\n\r\n2\t3\r\n",
         "% a\n  1 ,  2 \n # b\n2,3,\n,\n",
         "from,to\n\"1\",\"2\"\n2,3 # last\n",
@@ -54,7 +56,11 @@ class BfsTest {
       delimiter = '|',
       value = {
         "3|needs two ids",
-        "3;4|needs two ids",
+        "3:4|needs two ids",
+        "3,000;4|'3,000' is not an id",
+        "#N/A,4|a spreadsheet's error",
+        "#DIV/0!;4|a spreadsheet's error",
+        "3,#REF!|needs two ids",
         "3 x|'x' is not an id",
         "from to|'from' is not an id",
         "-3 4|'-3' is not an id",
@@ -69,6 +75,13 @@ class BfsTest {
     assertThat(run.err()).contains("road map.txt, line 4, '" + line + "'", cause);
     assertThat(run.out()).isEmpty();
     assertThat(run.exitCode()).isEqualTo(2);
+  }
+
+  @Test
+  void takesAStrategyInEitherCase() throws IOException {
+    Files.writeString(file, "1 2\n");
+    assertThat(ExampleRun.of("bfs", file, 1, "--strategy", "host_loop").out())
+        .isEqualTo("1 0\n2 1\n");
   }
 
   @Test

@@ -95,6 +95,14 @@ class KnnTest {
   }
 
   @Test
+  void refusesTheOtherFilesOfADataSet() throws IOException {
+    for (String name : new String[] {"truth.ivecs", "base.BVECS", "base.fvecs.gz", "base.fbin"}) {
+      Path file = Files.write(folder.resolve(name), bytes(base));
+      assertRefused(ExampleRun.of("knn", file, file, 1), name + " is not an .fvecs file");
+    }
+  }
+
+  @Test
   void mapsASparseFileOfFourGibibytes() throws IOException {
     Path path = folder.resolve("large.fvecs");
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
@@ -120,6 +128,8 @@ class KnnTest {
     nanos.set(3_000_000_000L);
     progress.accept(20);
     progress.accept(5);
+    nanos.set(9_000_000_000L);
+    progress.accept(70);
 
     assertThat(text.toString().lines()).containsExactly("knn: 25%, about 9 s left");
   }
