@@ -51,6 +51,17 @@ class FakeBackendTest {
   }
 
   @Test
+  void printfTakesAtMost32Arguments() {
+    StringBuilder printed = new StringBuilder();
+    try (Device device = Device.open(FakeBackend.builder().output(printed::append).build())) {
+      Troubles.load(device).print_33_arguments(Launch.of(1, 1), device.allocateInts(1));
+      device.synchronize();
+
+      assertThat(printed).hasToString("1".repeat(32) + "%d");
+    }
+  }
+
+  @Test
   void aProfileSetsTheCaps() {
     DeviceProfile small =
         DeviceProfile.of(PtxTier.parse("sm_86"))

@@ -32,6 +32,7 @@ class RunawayKernelsTest {
     "barrier_against_shuffle, DEADLOCK, waits in shfl.sync",
     "barrier_short_of_threads, DEADLOCK, waits in bar.sync",
     "recurse_for_ever, STACK_OVERFLOW, called by call.uni",
+    "atomic_on_local, ILLEGAL_INSTRUCTION, only on global and shared memory",
     "fetch_texture, UNSUPPORTED, has no textures",
     "call_wild_pointer, ILLEGAL_INSTRUCTION, no function"
   })
@@ -48,6 +49,16 @@ class RunawayKernelsTest {
 
     assertThat(faultOf(fake, "count_for_ever", Launch.of(4, 64), 0).kind())
         .isEqualTo(Kind.TIME_LIMIT);
+  }
+
+  /** A turn of this kernel would clear 100 GB of fresh memory. */
+  @Test
+  void verySlowStepsMeetTheTimeLimitWithinATurn() {
+    FakeBackend fake = FakeBackend.builder().timeLimit(Duration.ofMillis(1)).build();
+
+    Finding finding = faultOf(fake, "allocate_for_ever", Launch.of(1, 1024), 0);
+
+    assertThat(finding.kind()).isEqualTo(Kind.TIME_LIMIT);
   }
 
   @Test

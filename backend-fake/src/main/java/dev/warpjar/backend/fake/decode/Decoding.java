@@ -13,23 +13,14 @@ public interface Decoding {
   /** Returns the first word, such as {@code cvt}. */
   String opcode();
 
-  /** Returns the modifiers not yet taken, in the order of the text. */
+  /** Returns the modifiers not yet taken, in the order of the text. Taking one changes the list. */
   List<String> modifiers();
 
   /** Takes a modifier's first occurrence, and tells whether there was one. */
   boolean take(String modifier);
 
   /** Takes the first modifier, in the order of the text, that is among the choices; else "". */
-  default String takeAny(String... choices) {
-    List<String> wanted = List.of(choices);
-    for (String modifier : modifiers()) {
-      if (wanted.contains(modifier)) {
-        take(modifier);
-        return modifier;
-      }
-    }
-    return "";
-  }
+  String takeAny(String... choices);
 
   /** As {@link #takeAny}, but refuses the instruction if it has none of them. */
   default String takeOne(String... choices) {

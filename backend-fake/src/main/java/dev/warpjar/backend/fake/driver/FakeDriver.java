@@ -7,7 +7,6 @@ import dev.warpjar.backend.fake.machine.Settings;
 import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.DeviceHeap;
-import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.fake.DeviceProfile;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
@@ -17,15 +16,12 @@ import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.KernelLaunch;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -34,8 +30,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The driver of one backend's simulated devices. A context is its device's ordinal plus one. */
 public final class FakeDriver implements Driver, CooperativeLauncher {
-  private static final int PINNED_ALIGNMENT = 4096;
-
   final Handles handles = new Handles();
   final AddressSpace addresses = new AddressSpace();
   final Scheduler scheduler;
@@ -43,7 +37,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   final InjectedFaults faults;
 
   private final List<FakeDevice> devices = new ArrayList<>();
-  private final Map<Long, Arena> pinnedArenas = new ConcurrentHashMap<>();
+  private final PinnedMemory pinnedMemory = new PinnedMemory(addresses.budget);
   private final FakeGraphs graphs = new FakeGraphs(this);
   private final List<Object> features =
       List.of(this, graphs, new FakePools(this), new ForeignMemory(this));
@@ -192,30 +186,14 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   }
 
   @Override
-  @SuppressWarnings("MustBeClosedChecker") // freePinned closes it.
   public MemorySegment allocatePinned(long context, long bytes) {
     usable(context, "cuMemHostAlloc");
-    Arena arena = Arena.ofShared();
-    try {
-      // The system might grant more than it has, and then kill the JVM for using it.
-      addresses.budget.take(bytes);
-      MemorySegment pinned = arena.allocate(bytes, PINNED_ALIGNMENT);
-      pinnedArenas.put(pinned.address(), arena);
-      return pinned;
-    } catch (HeapBudget.Exhausted e) {
-      arena.close();
-      throw new DriverException(DriverCodes.OUT_OF_MEMORY, "cuMemHostAlloc", "raise -Xmx");
-    }
+    return pinnedMemory.allocate(bytes);
   }
 
   @Override
   public void freePinned(long context, MemorySegment pinned) {
-    Arena arena = pinnedArenas.remove(pinned.address());
-    if (arena == null) {
-      throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemFreeHost", "");
-    }
-    arena.close();
-    addresses.budget.give(pinned.byteSize());
+    pinnedMemory.free(pinned);
   }
 
   @Override

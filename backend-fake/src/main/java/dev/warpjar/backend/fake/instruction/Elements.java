@@ -11,11 +11,7 @@ record Elements(String type, int bytes, int count) {
   static Elements take(Decoding instruction) {
     String vector = instruction.takeAny("v2", "v4", "v8");
     int count = vector.isEmpty() ? 1 : vector.charAt(1) - '0';
-    String type =
-        instruction.modifiers().stream()
-            .filter(modifier -> Variable.bytesOf(modifier) > 0)
-            .findFirst()
-            .orElseThrow(() -> new UnsupportedInstruction("it has no type"));
+    String type = typeOf(instruction);
     instruction.take(type);
     if (Variable.bytesOf(type) * count > WIDEST_ACCESS) {
       throw new UnsupportedInstruction("its vector has more than 32 bytes");
@@ -23,6 +19,15 @@ record Elements(String type, int bytes, int count) {
     return type.equals("b128")
         ? new Elements("b64", Long.BYTES, 2 * count)
         : new Elements(type, Variable.bytesOf(type), count);
+  }
+
+  private static String typeOf(Decoding instruction) {
+    for (String modifier : instruction.modifiers()) {
+      if (Variable.bytesOf(modifier) > 0) {
+        return modifier;
+      }
+    }
+    throw new UnsupportedInstruction("it has no type");
   }
 
   int totalBytes() {

@@ -13,6 +13,7 @@ final class Printf {
       Pattern.compile(
           "%([-+ #0]*+)(\\*|[0-9]{0,5})(?:\\.(\\*|[0-9]{0,5}))?(hh|ll|[hlLjzt]?)([diouxXcspeEfFgGaA%])");
   private static final int MAX_TEXT_BYTES = 1 << 20;
+  private static final int MAX_ARGUMENTS = 32;
   private static final int INTERNAL_ERROR = -2;
   private static final int MAX_WIDTH = 99_999;
 
@@ -64,6 +65,10 @@ final class Printf {
     char letter = match.group(5).charAt(0);
     if (letter == '%') {
       return "%";
+    }
+    // A GPU prints the conversions after its last argument as they stand.
+    if (argumentCount >= MAX_ARGUMENTS) {
+      return match.group();
     }
     int width = number(match.group(2));
     int precision = match.group(3) == null ? -1 : number(match.group(3));

@@ -86,6 +86,8 @@ final class Votes {
         total = combine.applyAsLong(total, values[Integer.numberOfTrailingZeros(rest)]);
       }
       warp.set(result, lanes, total);
+      warp.undefined.set(
+          result, lanes, (warp.rendezvous.undefinedValues() & group) == 0 ? 0 : lanes);
     };
   }
 

@@ -2,6 +2,8 @@ package dev.warpjar.backend.fake.link;
 
 import dev.warpjar.backend.fake.machine.DataFlow;
 import dev.warpjar.backend.fake.machine.DataFlow.Rule;
+import dev.warpjar.backend.fake.program.Line;
+import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.ptx.syntax.Operand;
 import dev.warpjar.ptx.syntax.Statement.Instruction;
 import java.util.List;
@@ -11,14 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out, when first asked, how undefined values pass through a decoded instruction. */
 final class DataFlows implements Supplier<DataFlow> {
+  private final Routine routine;
+  private final Line line;
   private final Instruction instruction;
   private final OperandSlots slots;
 
   // Threads may race to set it, since each finds the same immutable value.
   private @Nullable DataFlow flow;
 
-  DataFlows(Instruction instruction, OperandSlots slots) {
-    this.instruction = instruction;
+  DataFlows(Routine routine, Line line, OperandSlots slots) {
+    this.routine = routine;
+    this.line = line;
+    instruction = line.instruction();
     this.slots = slots;
   }
 
@@ -46,7 +52,20 @@ final class DataFlows implements Supplier<DataFlow> {
     int[] from = sources.build().toArray();
     int needed = rule == Rule.SELECT ? 3 : isPositional && rule != Rule.MEMORY ? 2 : 0;
     return new DataFlow(
-        from.length < needed ? Rule.ANY : rule, addresses.build().toArray(), from, destinations);
+        from.length < needed ? Rule.ANY : rule,
+        addresses.build().toArray(),
+        from,
+        destinations,
+        onlyCopies(),
+        routine.isResultRead(line));
+  }
+
+  private boolean onlyCopies() {
+    return switch (instruction.opcode()) {
+      case "ld", "ldu", "st", "mov", "selp", "shfl", "prmt", "bfi", "bfe", "shl", "shr" -> true;
+      case "cvt" -> instruction.modifiers().stream().noneMatch(type -> type.contains("f"));
+      default -> false;
+    };
   }
 
   private static Rule ruleOf(Instruction instruction) {

@@ -20,6 +20,7 @@ import dev.warpjar.backend.fake.program.Symbol;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.syntax.Operand;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,12 +56,24 @@ public final class InstructionDecoding implements Decoding {
 
   @Override
   public List<String> modifiers() {
-    return List.copyOf(modifiers);
+    return Collections.unmodifiableList(modifiers);
   }
 
   @Override
   public boolean take(String modifier) {
     return modifiers.remove(modifier);
+  }
+
+  @Override
+  public String takeAny(String... choices) {
+    for (int i = 0; i < modifiers.size(); i++) {
+      for (String choice : choices) {
+        if (choice.equals(modifiers.get(i))) {
+          return modifiers.remove(i);
+        }
+      }
+    }
+    return "";
   }
 
   /** Takes the modifiers that start with a prefix, such as hints about caches. */
@@ -194,9 +207,9 @@ public final class InstructionDecoding implements Decoding {
     if (line.targets().isEmpty()) {
       throw new UnsupportedInstruction("it names no label");
     }
-    return line.targets().stream()
-        .map(target -> branch(position, unit.positionOf(target)))
-        .toList();
+    List<Operation> branches = new ArrayList<>(line.targets().size());
+    line.targets().forEach(target -> branches.add(branch(position, unit.positionOf(target))));
+    return branches;
   }
 
   /** Returns a test for the positions at which a thread has gone round this instruction. */
@@ -270,7 +283,7 @@ public final class InstructionDecoding implements Decoding {
             rest.execute(lanes, mask);
           };
     }
-    return guarded(converges ? converged(whole) : whole, new DataFlows(line.instruction(), slots));
+    return guarded(converges ? converged(whole) : whole, new DataFlows(unit.routine, line, slots));
   }
 
   private Operation converged(Operation operation) {

@@ -11,11 +11,14 @@ import dev.warpjar.backend.fake.race.Footprint.Use;
 import dev.warpjar.backend.fake.race.Site;
 import dev.warpjar.backend.fake.race.WarpAccess;
 import dev.warpjar.fake.Finding.Kind;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each of a warp's accesses for races, missing waits and undefined bytes. */
 final class AccessChecks extends WarpAccess {
+  private static final Set<String> COUNTING = Set.of("add", "inc", "dec");
+
   private final Warp owner;
   private final Grid grid;
   // These are not a Page and a Mode, since storing a reference for each access is slow under G1.
@@ -183,9 +186,15 @@ final class AccessChecks extends WarpAccess {
 
   @Override
   protected void onGuess(int readSite) {
-    if (readSite != lastGuess) {
+    if (readSite != lastGuess && checksTheValue(owner.step())) {
       lastGuess = readSite;
       grid.guesses.excuse(Site.position(readSite));
     }
+  }
+
+  /** An atomic that counts, and whose result nobody reads, lets a stale guess stand. */
+  private static boolean checksTheValue(Step atomic) {
+    return atomic.flow().resultIsRead()
+        || atomic.line().instruction().modifiers().stream().noneMatch(COUNTING::contains);
   }
 }

@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.machine.Callee.Place;
+import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
@@ -31,6 +32,7 @@ public final class CallStack {
   private final @Nullable Frame[] frames = new Frame[Warp.COUNT];
   private Page page = new Page(Space.LOCAL, 0, 0);
   private int stride;
+  private int mostOverhead;
 
   /** A call instruction, in the terms of the function that holds it. */
   public record Site(int callerEndSlot, List<Place> arguments, List<Place> results) {}
@@ -86,9 +88,26 @@ public final class CallStack {
     int callerFrame = (int) framePointers[lane];
     frames[lane] =
         new Frame(caller, site, callee, warp.position(), callerFrame, tops[lane], overhead, saved);
-    int frame = allocate(lane, callee.frameBytes(), program.frameAlignment());
+    int frame;
+    try {
+      reserveFrames(overhead);
+      frame = allocate(lane, callee.frameBytes(), program.frameAlignment());
+    } catch (HeapBudget.Exhausted e) {
+      throw warp.fault(
+          Kind.STACK_OVERFLOW,
+          lane,
+          "needs more stack than the JVM's heap has for every thread. Bound the recursion, or raise -Xmx");
+    }
     framePointers[lane] = frame;
     copy(lane, site.arguments(), callerFrame, arguments, callee.parameters(), frame);
+  }
+
+  /** Accounts for the frames themselves, which take a long for each byte of their overhead. */
+  private void reserveFrames(int overhead) {
+    if (overhead > mostOverhead) {
+      warp.block.grid.reserve((long) (overhead - mostOverhead) * Long.BYTES * Warp.COUNT);
+      mostOverhead = overhead;
+    }
   }
 
   /** Leaves a function for one lane, and returns the position to send it to. */

@@ -4,10 +4,19 @@ package dev.warpjar.backend.fake.machine;
  * How undefined values pass through one instruction. Its arrays hold slots.
  *
  * @param addresses the registers in square brackets
+ * @param onlyCopies whether it moves, packs or unpacks bytes, and computes nothing from them
+ * @param resultIsRead whether any instruction reads its destinations
  */
 @SuppressWarnings("ArrayRecordComponent") // Flows are never compared.
-public record DataFlow(Rule rule, int[] addresses, int[] sources, int[] destinations) {
-  public static final DataFlow NONE = new DataFlow(Rule.ANY, new int[0], new int[0], new int[0]);
+public record DataFlow(
+    Rule rule,
+    int[] addresses,
+    int[] sources,
+    int[] destinations,
+    boolean onlyCopies,
+    boolean resultIsRead) {
+  public static final DataFlow NONE =
+      new DataFlow(Rule.ANY, new int[0], new int[0], new int[0], false, false);
 
   /** What makes a destination undefined. */
   public enum Rule {

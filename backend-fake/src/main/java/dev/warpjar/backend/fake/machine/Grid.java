@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Grid {
   // Waking other threads costs more than a short kernel takes.
   private static final long SOLO_NANOS = 300_000;
+  private static final long OVERRUN_NANOS = 500_000_000;
   private static final int WORKSPACE_BYTES = 32;
   private static final long MAX_OUTPUT_CHARACTERS = 1 << 24;
 
@@ -27,7 +28,7 @@ public final class Grid {
   public final Ticket ticket;
 
   final Step[] steps;
-  final LaunchHistory history = new LaunchHistory();
+  final LaunchHistory history = new LaunchHistory(this::reserve);
   final Guesses guesses = new Guesses();
 
   private final List<Multiprocessor> multiprocessors = new ArrayList<>();
@@ -39,6 +40,7 @@ public final class Grid {
   private final long blockCount;
   private final @Nullable Allocation workspace;
   private long spentNanos;
+  private long turnStart;
 
   public Grid(Machine machine, GridRequest request, Ticket ticket) {
     this.machine = machine;
@@ -74,12 +76,12 @@ public final class Grid {
    * @throws Fault if the kernel stops the device
    */
   public Progress advance(long deadline) {
-    long start = System.nanoTime();
+    turnStart = System.nanoTime();
     Progress progress =
         spentNanos == 0
-            ? runOn(multiprocessors.getFirst(), start + SOLO_NANOS)
+            ? runOn(multiprocessors.getFirst(), turnStart + SOLO_NANOS)
             : runOnAll(deadline);
-    spentNanos += Math.max(1, System.nanoTime() - start);
+    spentNanos += Math.max(1, System.nanoTime() - turnStart);
     RuntimeException failed = failure.get();
     if (failed != null) {
       throw failed;
@@ -92,8 +94,7 @@ public final class Grid {
     } else {
       stall.onRunning();
     }
-    if (stall.isHopeless()
-        || Duration.ofNanos(spentNanos).compareTo(machine.settings().timeLimit()) > 0) {
+    if (stall.isHopeless() || exceedsLimit(spentNanos)) {
       throw overtime();
     }
     return progress == Progress.WAITING ? progress : Progress.RUNNING;
@@ -132,14 +133,13 @@ public final class Grid {
   }
 
   private Fault overtime() {
-    String limit = machine.settings().timeLimit().toMillis() / 1000.0 + " s";
     List<Block> resident = multiprocessors.stream().flatMap(Multiprocessor::blocks).toList();
     if (resident.isEmpty()) {
       return new Fault(
           Kind.TIME_LIMIT,
           kernel(),
           "Kernel %s has started %d of %d blocks at its time limit of %s. Raise the limit."
-              .formatted(kernel(), nextBlock.get(), blockCount, limit));
+              .formatted(kernel(), nextBlock.get(), blockCount, limit()));
     }
     Warp warp = resident.getFirst().firstRunnableWarp();
     if (stall.isSteady()) {
@@ -153,11 +153,28 @@ public final class Grid {
           warp.pointAtNextStep(),
           "spins, as do all threads that can run, on memory that nothing changes" + unstarted);
     }
+    return stillRunning(warp, warp.pointAtNextStep());
+  }
+
+  /** Tells whether a turn of very slow steps, such as printing, has run well past the limit. */
+  boolean isLongOverdue() {
+    return exceedsLimit(spentNanos + System.nanoTime() - turnStart - OVERRUN_NANOS);
+  }
+
+  private boolean exceedsLimit(long nanos) {
+    return Duration.ofNanos(nanos).compareTo(machine.settings().timeLimit()) > 0;
+  }
+
+  Fault stillRunning(Warp warp, int lane) {
     return warp.fault(
         Kind.TIME_LIMIT,
-        warp.pointAtNextStep(),
+        lane,
         "is still running at the time limit of %s. Check that its loops end, or raise the limit"
-            .formatted(limit));
+            .formatted(limit()));
+  }
+
+  private String limit() {
+    return machine.settings().timeLimit().toMillis() / 1000.0 + " s";
   }
 
   /** Reports a bug that does not stop the kernel, unless the checks are off. */

@@ -38,6 +38,9 @@ final class Locator {
     long[] registers = warp.register(access.slot());
     Page page;
     if (space == Space.LOCAL) {
+      if (mode == Mode.UPDATE) {
+        throw refusal(Kind.ILLEGAL_INSTRUCTION, first, mode, bytes, space, address - window);
+      }
       page = warp.stack.page();
       group =
           locateInStacks(registers, access.offset() - window, access.addressMask(), bytes, lanes);
@@ -127,6 +130,7 @@ final class Locator {
           case MISALIGNED ->
               ", which is no multiple of " + bytes + ". Align it, or use narrower accesses";
           case USE_AFTER_FREE -> ", which has been freed. Free it after its last use";
+          case ILLEGAL_INSTRUCTION -> ". Use atomics only on global and shared memory";
           default -> ". Check the index, and the size of the array";
         };
     return warp.fault(kind, lane, Messages.deed(warp, lane, mode, bytes, space, address) + remedy);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One shared variable of a resident block, and what the checks know about it. */
 final class SharedArray {
   final Page page;
-  final Flags flags = new Flags();
+  final Flags flags;
 
   private final Grid grid;
   private final boolean startsDefined;
@@ -17,6 +17,7 @@ final class SharedArray {
 
   SharedArray(Grid grid, int variable) {
     this.grid = grid;
+    flags = new Flags(grid::reserve);
     int size =
         variable == SharedLayout.DYNAMIC
             ? grid.request.dynamicSharedBytes()

@@ -14,10 +14,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Compilers and libraries read past the valid part of shared and local arrays and then discard
  * the value. So such a read is reported only when its value decides a branch or an address, or
  * reaches global memory. A read of global bytes that are all undefined is reported at once.
+ *
+ * <p>The exception is what looks like a struct's padding. It may be copied anywhere, and stays
+ * undefined there.
  */
 public final class UndefinedValues {
   private final Warp warp;
   private final int[] lanesBySlot;
+  // Of those lanes, the ones whose value is no more than a copy of padding.
+  private final int[] paddingBySlot;
   private final @Nullable Origin[] origins;
   private @Nullable Origin lastOrigin;
   private @Nullable Origin lastSpilled;
@@ -31,6 +36,7 @@ public final class UndefinedValues {
   UndefinedValues(Warp warp, int slots) {
     this.warp = warp;
     lanesBySlot = new int[slots];
+    paddingBySlot = new int[slots];
     origins = new Origin[slots];
   }
 
@@ -73,16 +79,23 @@ public final class UndefinedValues {
     }
     int any = 0;
     int all = flow.sources().length == 0 ? 0 : Warp.ALL;
+    int notPadding = flow.onlyCopies() ? 0 : Warp.ALL;
     Origin origin = null;
     for (int slot : flow.sources()) {
       any |= lanesBySlot[slot];
       all &= lanesBySlot[slot];
+      notPadding |= lanesBySlot[slot] & ~paddingBySlot[slot];
       origin = (lanesBySlot[slot] & lanes) != 0 ? origins[slot] : origin;
     }
     int undefined = (any & lanes) == 0 ? 0 : resultOf(flow, any, all);
     for (int slot : flow.destinations()) {
       mark(slot, lanes, undefined, origin);
+      markPadding(slot, lanes, ~notPadding);
     }
+  }
+
+  private void markPadding(int slot, int lanes, int padding) {
+    paddingBySlot[slot] = (paddingBySlot[slot] & ~lanes) | (padding & lanes);
   }
 
   private int resultOf(DataFlow flow, int any, int all) {
@@ -139,7 +152,12 @@ public final class UndefinedValues {
     }
     int lacking = page.defined.lacking(offsets, lanes, bytes);
     if (lacking != 0) {
-      load(page, offsets, bytes, lacking);
+      load(
+          page,
+          offsets,
+          bytes,
+          lacking,
+          mode == Mode.READ ? structBytes(offsets, lanes, bytes) : 1);
     }
     if (mode == Mode.UPDATE && exist) {
       store(page, offsets, bytes, lanes);
@@ -151,10 +169,32 @@ public final class UndefinedValues {
     return warp.step().line().instruction().modifiers().contains("exch");
   }
 
-  private void load(Page page, int[] offsets, int bytes, int lanes) {
+  /** Returns the most that the lanes' structs may be aligned to, if all read the same member. */
+  private static int structBytes(int[] offsets, int lanes, int bytes) {
+    int first = offsets[Integer.numberOfTrailingZeros(lanes)];
+    int differing = Math.max(Long.BYTES, bytes);
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      differing |= offsets[Integer.numberOfTrailingZeros(rest)] ^ first;
+    }
+    return Integer.lowestOneBit(differing);
+  }
+
+  /** Returns the lanes whose offset lies between a defined byte and the next aligned address. */
+  private static int paddedLanes(ByteSet defined, int[] offsets, int at, int alignment, int lanes) {
+    int found = 0;
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      int start = (offsets[lane] + at) & -alignment;
+      found |= defined.find(start, offsets[lane] + at - start, true) >= 0 ? 1 << lane : 0;
+    }
+    return found;
+  }
+
+  private void load(Page page, int[] offsets, int bytes, int lanes, int structBytes) {
     DataFlow flow = warp.step().flow();
     boolean isFollowed = flow.rule() == DataFlow.Rule.MEMORY && flow.destinations().length > 0;
     int whole = lanesWithout(page.defined, offsets, 0, bytes, lanes);
+    whole &= isFollowed ? ~paddedLanes(page.defined, offsets, 0, structBytes, whole) : Warp.ALL;
     // A matrix's fragment may hold padding, unless its bytes are still on their way.
     boolean mayBePadding = isFollowed || (flow.destinations().length > 0 && warp.copies.isEmpty());
     boolean isAtomic = warp.step().line().instruction().opcode().equals("red");
@@ -170,6 +210,10 @@ public final class UndefinedValues {
           Origin origin =
               wasSpilled ? lastSpilled : origin(page, offsets, i * size, size, undefined);
           mark(flow.destinations()[i], undefined, undefined, origin);
+          markPadding(
+              flow.destinations()[i],
+              undefined,
+              paddedLanes(page.defined, offsets, i * size, structBytes, undefined));
           exist = true;
         }
       }
@@ -199,11 +243,12 @@ public final class UndefinedValues {
     }
     int size = bytes / sources.length;
     for (int i = 0; i < sources.length; i++) {
+      int undefined = lanes & lanes(sources[i]);
       if (page.space == Space.GLOBAL) {
-        requireDefined(sources[i], lanes, "stores");
-        continue;
+        undefined &= flow.onlyCopies() ? paddingBySlot[sources[i]] : 0;
+        requireDefined(sources[i], lanes & ~undefined, "stores");
       }
-      for (int rest = lanes & lanes(sources[i]); rest != 0; rest &= rest - 1) {
+      for (int rest = undefined; rest != 0; rest &= rest - 1) {
         page.defined.setRange(offsets[Integer.numberOfTrailingZeros(rest)] + i * size, size, false);
         lastSpilled = origins[sources[i]];
       }

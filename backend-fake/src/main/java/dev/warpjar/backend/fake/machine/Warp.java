@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Warp implements Lanes {
   private static final int STEPS_BEFORE_YIELDING = 1 << 19;
+  private static final int STEPS_BETWEEN_LOOKS_AT_THE_TIME = 64;
 
   public final Block block;
   public final int index;
@@ -50,6 +51,7 @@ public final class Warp implements Lanes {
   private int current;
   private int nextReady;
   private int stepsAlone;
+  private int stepsTaken;
   private boolean hasRun;
 
   Warp(Block block, int index) {
@@ -169,6 +171,9 @@ public final class Warp implements Lanes {
 
   private void runStep() {
     current = next++;
+    if (++stepsTaken % STEPS_BETWEEN_LOOKS_AT_THE_TIME == 0 && block.grid.isLongOverdue()) {
+      throw block.grid.stillRunning(this, Integer.numberOfTrailingZeros(active));
+    }
     Step step = steps[current];
     int mask = active;
     if (step.guard() != Step.UNGUARDED) {

@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.memory;
 
+import dev.warpjar.backend.fake.race.ByteSet;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -64,14 +65,21 @@ public final class Allocation {
     if (page == null) {
       long offset = (long) index * PAGE_BYTES;
       int length = (int) Math.min(PAGE_BYTES, size - offset);
-      budget.take(length);
-      committedBytes += length;
-      page = new Page(Space.GLOBAL, address + offset, length);
+      charge(length + ByteSet.heapBytes(length));
+      page = new Page(Space.GLOBAL, address + offset, length, this::charge);
       // A module's variables start as zeros.
       page.defined.setRange(0, length, origin == Origin.VARIABLE || origin == Origin.CONSTANT);
       pages[index] = page;
     }
     return page;
+  }
+
+  /** Takes some of the budget until the allocation is freed, or gives some back. */
+  private synchronized void charge(long bytes) {
+    if (!freed) {
+      budget.take(bytes);
+      committedBytes += bytes;
+    }
   }
 
   public void forEachPiece(long start, long length, PieceVisitor visitor) {

@@ -5,6 +5,7 @@ import dev.warpjar.backend.fake.race.Footprints;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.function.LongConsumer;
 
 /**
  * A run of bytes: a piece of an allocation, a shared variable, or a warp's stacks. A global page's
@@ -30,11 +31,16 @@ public final class Page {
   public final Footprints footprints;
 
   public Page(Space space, long base, int size) {
+    this(space, base, size, _ -> {});
+  }
+
+  /** Takes what to tell of each change in the heap that the page's footprints take. */
+  Page(Space space, long base, int size, LongConsumer onHeapChange) {
     this.space = space;
     this.base = base;
     this.bytes = new byte[size];
     this.defined = new ByteSet(size);
-    this.footprints = new Footprints(size);
+    this.footprints = new Footprints(size, onHeapChange);
   }
 
   private static VarHandle view(Class<?> arrayType) {

@@ -3,11 +3,8 @@ package dev.warpjar.backend.fake.program;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.stream.IntStream;
 
 /**
@@ -116,24 +113,30 @@ public final class RegisterSlots {
     last[part] = Math.max(last[part], position);
   }
 
-  private void assign(List<Integer> partBytes) {
-    List<Integer> byStart =
-        IntStream.range(0, slots.length)
-            .filter(part -> last[part] >= 0)
-            .boxed()
-            .sorted(Comparator.comparingInt(part -> first[part]))
-            .toList();
-    Queue<Integer> live = new PriorityQueue<>(Comparator.comparingInt(part -> last[part]));
-    Deque<Integer> free = new ArrayDeque<>();
-    int words = 0;
-    for (int part : byStart) {
-      while (!live.isEmpty() && last[live.element()] < first[part]) {
-        int dead = live.remove();
-        free.push(slots[dead]);
-        words -= Math.ceilDiv(partBytes.get(dead), Integer.BYTES);
+  private int[] usedPartsInOrderOf(int[] positions) {
+    long[] pairs = new long[slots.length];
+    int used = 0;
+    for (int part = 0; part < slots.length; part++) {
+      if (last[part] >= 0) {
+        pairs[used++] = (long) positions[part] << Integer.SIZE | part;
       }
-      slots[part] = free.isEmpty() ? count++ : free.pop();
-      live.add(part);
+    }
+    Arrays.sort(pairs, 0, used);
+    return Arrays.stream(pairs, 0, used).mapToInt(pair -> (int) pair).toArray();
+  }
+
+  private void assign(List<Integer> partBytes) {
+    int[] byEnd = usedPartsInOrderOf(last);
+    int[] free = new int[slots.length];
+    int freeCount = 0;
+    int ended = 0;
+    int words = 0;
+    for (int part : usedPartsInOrderOf(first)) {
+      for (; last[byEnd[ended]] < first[part]; ended++) {
+        free[freeCount++] = slots[byEnd[ended]];
+        words -= Math.ceilDiv(partBytes.get(byEnd[ended]), Integer.BYTES);
+      }
+      slots[part] = freeCount == 0 ? count++ : free[--freeCount];
       words += Math.ceilDiv(partBytes.get(part), Integer.BYTES);
       peakWords = Math.max(peakWords, words);
     }

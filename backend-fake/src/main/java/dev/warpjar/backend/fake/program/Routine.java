@@ -7,6 +7,7 @@ import dev.warpjar.ptx.syntax.Statement.Instruction;
 import dev.warpjar.ptx.syntax.Statement.Position;
 import dev.warpjar.ptx.syntax.Variable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class Routine {
 
   private final Map<Integer, String> files;
   private final Map<Position, Position> outermost = new HashMap<>();
+  private final BitSet readParts = new BitSet();
   private String source = "";
   private boolean callsIndirectly;
 
@@ -63,6 +65,12 @@ public final class Routine {
 
   public boolean callsIndirectly() {
     return callsIndirectly;
+  }
+
+  /** Tells whether another line may read what a line writes. */
+  public boolean isResultRead(Line line) {
+    return line.instruction().guard().isPresent()
+        || line.overwrites().stream().anyMatch(readParts::get);
   }
 
   private void flatten(List<Statement> statements, Scope scope) {
@@ -177,6 +185,9 @@ public final class Routine {
       case Symbol.Register register -> {
         for (int part = 0; part < register.parts(); part++) {
           (overwritten ? line.overwrites() : line.reads()).add(register.first() + part);
+          if (!overwritten) {
+            readParts.set(register.first() + part);
+          }
         }
       }
       case Symbol.Memory memory -> mentioned.add(memory);

@@ -17,6 +17,11 @@ public final class ByteSet {
     words = new long[(pageBytes + Long.SIZE - 1) / Long.SIZE];
   }
 
+  /** Returns about what a set takes on the heap. */
+  public static long heapBytes(int pageBytes) {
+    return pageBytes / Byte.SIZE;
+  }
+
   private static long bits(int offset, int size) {
     return (-1L >>> -size) << offset;
   }

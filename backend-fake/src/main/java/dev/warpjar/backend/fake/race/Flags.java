@@ -2,16 +2,26 @@ package dev.warpjar.backend.fake.race;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /**
  * What the strong writes to one page have published. A strong read learns it at once, without a
  * fence of its own, since much CUDA code that works relies on that.
  */
 public final class Flags {
+  private static final int BYTES_PER_FLAG = 128;
+
   private final Map<Integer, Published> byOffset = new HashMap<>();
+  private final LongConsumer onGrowth;
+  private int mostFlags;
 
   /** A past that every thread may learn, and one that only the threads of one block may. */
   private record Published(Clock toDevice, Clock toBlock, long block) {}
+
+  /** Takes what to tell of each gain in the bytes that the flags take on the heap. */
+  public Flags(LongConsumer onGrowth) {
+    this.onGrowth = onGrowth;
+  }
 
   public void clear() {
     byOffset.clear();
@@ -49,6 +59,10 @@ public final class Flags {
       int offset = access.offsets[Integer.numberOfTrailingZeros(rest)];
       byOffset.merge(offset, mine, (old, _) -> updates ? joined(old, mine) : mine);
       rest &= ~runAt(access, rest, offset);
+    }
+    if (byOffset.size() > mostFlags) {
+      onGrowth.accept((long) BYTES_PER_FLAG * (byOffset.size() - mostFlags));
+      mostFlags = byOffset.size();
     }
   }
 

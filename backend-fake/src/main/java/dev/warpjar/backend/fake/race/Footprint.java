@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one global page that one command has used. The page's monitor guards it. */
@@ -32,9 +33,11 @@ public final class Footprint {
   @Nullable Flags flags;
 
   private final int pageBytes;
+  private final LongConsumer onHeapChange;
   private final Map<Use, ByteSet> used = new EnumMap<>(Use.class);
 
-  Footprint(Ticket ticket, int pageBytes) {
+  Footprint(Ticket ticket, int pageBytes, LongConsumer onHeapChange) {
+    this.onHeapChange = onHeapChange;
     this.ticket = ticket;
     this.pageBytes = pageBytes;
   }
@@ -43,9 +46,14 @@ public final class Footprint {
     return pageBytes;
   }
 
+  long heapBytes() {
+    return used.size() * ByteSet.heapBytes(pageBytes);
+  }
+
   public ByteSet bytes(Use use) {
     ByteSet set = used.get(use);
     if (set == null) {
+      onHeapChange.accept(ByteSet.heapBytes(pageBytes));
       set = new ByteSet(pageBytes);
       used.put(use, set);
     }

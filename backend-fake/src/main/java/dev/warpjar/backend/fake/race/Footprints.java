@@ -2,6 +2,7 @@ package dev.warpjar.backend.fake.race;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** The last commands that used one global page. The page's monitor guards it. */
 public final class Footprints {
@@ -9,10 +10,12 @@ public final class Footprints {
   private static final int KEPT_PER_STREAM = 4;
 
   private final int pageBytes;
+  private final LongConsumer onHeapChange;
   private final List<Footprint> recent = new ArrayList<>(0);
 
-  public Footprints(int pageBytes) {
+  public Footprints(int pageBytes, LongConsumer onHeapChange) {
     this.pageBytes = pageBytes;
+    this.onHeapChange = onHeapChange;
   }
 
   /** Returns a command's footprint, which starts empty. */
@@ -23,7 +26,7 @@ public final class Footprints {
       }
     }
     makeRoom(ticket.stream);
-    Footprint added = new Footprint(ticket, pageBytes);
+    Footprint added = new Footprint(ticket, pageBytes, onHeapChange);
     for (Footprint other : recent) {
       if (!ticket.follows(other.ticket)) {
         added.rivals.add(other);
@@ -47,6 +50,7 @@ public final class Footprints {
         recent.remove(i);
         old.rivals.forEach(rival -> rival.rivals.remove(old));
         old.rivals.clear();
+        onHeapChange.accept(-old.heapBytes());
         return;
       }
     }

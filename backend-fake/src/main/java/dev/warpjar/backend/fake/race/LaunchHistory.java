@@ -3,14 +3,24 @@ package dev.warpjar.backend.fake.race;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 
 /** The histories of the global pages that one launch uses. Past a limit, the oldest are dropped. */
 public final class LaunchHistory {
   private static final long LIMIT_BYTES = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
 
+  // About what the objects around a history take, or those around flags. Pages may be tiny.
+  private static final int OVERHEAD_BYTES = 1024;
+
+  private final LongConsumer reserve;
   private final Queue<Footprint> withHistory = new ConcurrentLinkedQueue<>();
   private final Queue<Footprint> withFlags = new ConcurrentLinkedQueue<>();
   private final AtomicLong heapBytes = new AtomicLong();
+
+  /** Takes what to tell of the heap that flags take. To drop those would make up races. */
+  public LaunchHistory(LongConsumer reserve) {
+    this.reserve = reserve;
+  }
 
   public AccessHistory historyOf(Footprint footprint) {
     AccessHistory history = footprint.history;
@@ -18,16 +28,22 @@ public final class LaunchHistory {
       history = new AccessHistory(footprint.pageBytes(), false, this::grow);
       footprint.history = history;
       withHistory.add(footprint);
+      grow(overheadOf(footprint));
     }
     return history;
   }
 
   public Flags flagsOf(Footprint footprint) {
     if (footprint.flags == null) {
-      footprint.flags = new Flags();
+      reserve.accept(overheadOf(footprint));
+      footprint.flags = new Flags(reserve);
       withFlags.add(footprint);
     }
     return footprint.flags;
+  }
+
+  private static long overheadOf(Footprint footprint) {
+    return OVERHEAD_BYTES + ByteSet.heapBytes(footprint.pageBytes());
   }
 
   private void grow(long bytes) {
@@ -40,7 +56,8 @@ public final class LaunchHistory {
       }
       AccessHistory dropped = oldest.history;
       oldest.history = null;
-      total = heapBytes.addAndGet(dropped == null ? 0 : -dropped.heapBytes());
+      total =
+          heapBytes.addAndGet(-overheadOf(oldest) - (dropped == null ? 0 : dropped.heapBytes()));
     }
   }
 
