@@ -93,16 +93,17 @@ final class AccessChecks extends WarpAccess {
         | (mode == Mode.UPDATE ? Site.UPDATE : 0);
   }
 
-  private void findRaces(AccessHistory history, @Nullable Flags flags, Mode mode, int changed) {
+  private void findRaces(
+      @Nullable AccessHistory history, @Nullable Flags flags, Mode mode, int changed) {
     if (flags != null && mode != Mode.WRITE) {
       flags.acquire(this);
     }
-    if (mode == Mode.READ) {
+    if (history != null && mode == Mode.READ) {
       history.read(this);
-      return;
+    } else if (history != null) {
+      history.write(this, changed);
     }
-    history.write(this, changed);
-    if (flags != null) {
+    if (flags != null && mode != Mode.READ) {
       flags.release(this);
     }
   }

@@ -31,6 +31,7 @@ public final class Footprint {
   // A running launch's knowledge of its own threads. Histories may be dropped from any thread.
   volatile @Nullable AccessHistory history;
   @Nullable Flags flags;
+  int accessesToSkip;
 
   private final int pageBytes;
   private final LongConsumer onHeapChange;

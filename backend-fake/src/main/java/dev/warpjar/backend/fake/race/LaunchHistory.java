@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The histories of the global pages that one launch uses. Past a limit, the oldest are dropped. */
 public final class LaunchHistory {
@@ -11,6 +12,8 @@ public final class LaunchHistory {
 
   // About what the objects around a history take, or those around flags. Pages may be tiny.
   private static final int OVERHEAD_BYTES = 1024;
+  // Or else each access that is scattered over a large array would start a history, and end one.
+  private static final int ACCESSES_BEFORE_RESTARTING = 64;
 
   private final LongConsumer reserve;
   private final Queue<Footprint> withHistory = new ConcurrentLinkedQueue<>();
@@ -22,9 +25,15 @@ public final class LaunchHistory {
     this.reserve = reserve;
   }
 
-  public AccessHistory historyOf(Footprint footprint) {
+  /** Returns a page's history for one access, or null if that access is to go unchecked. */
+  public @Nullable AccessHistory historyOf(Footprint footprint) {
     AccessHistory history = footprint.history;
     if (history == null) {
+      if (footprint.accessesToSkip > 0) {
+        footprint.accessesToSkip--;
+        return null;
+      }
+      footprint.accessesToSkip = ACCESSES_BEFORE_RESTARTING;
       history = new AccessHistory(footprint.pageBytes(), false, this::grow);
       footprint.history = history;
       withHistory.add(footprint);
