@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 /** Serves requests as a careless server would, each in one of many ways that its seed picks. */
 final class Service implements AutoCloseable {
   private static final int STREAMS = 16;
+  private static final int MORE_STREAMS_THAN_A_WAVE = 256;
   private static final int LONGEST_REQUEST = 64;
   private static final long SCARCE_BUDGET = 256;
   private static final long MORE_THAN_ANY_DEVICE = 1L << 50;
@@ -45,6 +46,16 @@ final class Service implements AutoCloseable {
     this.kernels = Probes.load(gpu);
     this.scarce = gpu.newPool(SCARCE_BUDGET);
     this.streams = Stream.generate(gpu::newStream).limit(STREAMS).toList();
+    // The driver keeps device memory for the most streams there have ever been. Each new record
+    // would look like a leak, so set one that no wave reaches.
+    Stream.generate(gpu::newStream).limit(MORE_STREAMS_THAN_A_WAVE).toList().forEach(this::useUp);
+  }
+
+  private void useUp(DeviceStream stream) {
+    try (stream;
+        DeviceArray.OfInt array = gpu.pool().on(stream).allocateInts(1)) {
+      array.fill(0, stream);
+    }
   }
 
   Ending serve(long seed) {
