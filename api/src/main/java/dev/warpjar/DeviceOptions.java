@@ -71,6 +71,17 @@ public final class DeviceOptions {
         });
   }
 
+  /**
+   * Chooses a device as a scheduler or a setting names it: by ordinal, or by UUID with or without
+   * {@code GPU-} before it.
+   *
+   * @throws IllegalArgumentException if the text is neither
+   */
+  public DeviceOptions withDevice(String address) {
+    Object device = parseDevice(address);
+    return device instanceof UUID uuid ? withUuid(uuid) : withOrdinal((Integer) device);
+  }
+
   /** Loads no variant above this tier, as to test older ones: {@code warpjar.tierLimit}. */
   public DeviceOptions withTierLimit(PtxTier limit) {
     Objects.requireNonNull(limit, "limit");
@@ -167,13 +178,20 @@ public final class DeviceOptions {
 
   private static @Nullable Object deviceProperty() {
     return DeviceOptions.<Object>orProperty(
-        null,
-        "device",
-        "an ordinal or a UUID",
-        text ->
-            text.indexOf('-') > 0
-                ? UUID.fromString(text.replaceFirst("^GPU-", ""))
-                : Integer.valueOf(text));
+        null, "device", "an ordinal or a UUID", DeviceOptions::parseDevice);
+  }
+
+  private static Object parseDevice(String address) {
+    try {
+      return address.indexOf('-') > 0
+          ? UUID.fromString(address.replaceFirst("^GPU-", ""))
+          : Integer.valueOf(address);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "'%s' names no device. Give an ordinal, or a UUID as nvidia-smi -L prints it."
+              .formatted(address),
+          e);
+    }
   }
 
   private static boolean flag(@Nullable Boolean set, String name) {

@@ -7,7 +7,6 @@ import dev.warpjar.examples.knn.NearestNeighbours;
 import dev.warpjar.examples.knn.Neighbours;
 import dev.warpjar.model.DeviceFaultException;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -62,9 +61,7 @@ final class ExecutorGpus {
       return DeviceOptions.DEFAULT;
     }
     try {
-      return address.startsWith("GPU-")
-          ? DeviceOptions.DEFAULT.withUuid(UUID.fromString(address.substring("GPU-".length())))
-          : DeviceOptions.DEFAULT.withOrdinal(Integer.parseInt(address));
+      return DeviceOptions.DEFAULT.withDevice(address);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "Spark assigned the GPU '%s'. Make the discovery script print ordinals or GPU- UUIDs."
