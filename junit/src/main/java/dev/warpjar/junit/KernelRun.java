@@ -7,6 +7,7 @@ import dev.warpjar.DeviceOptions;
 import dev.warpjar.area.AreaPtx;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.fake.Finding;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.PtxTier;
@@ -90,6 +91,7 @@ final class KernelRun
       return;
     }
     List<String> problems = new ArrayList<>();
+    boolean interrupted = Thread.interrupted(); // It would end the wait for the test's work.
     try (Device gpu = device) {
       // A test that ended early had no chance to close things.
       if (context.getExecutionException().isEmpty()) {
@@ -100,9 +102,17 @@ final class KernelRun
       }
     } catch (DeviceFaultException fault) {
       problems.add(String.valueOf(fault.getMessage()));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
     if (backend instanceof FakeBackend fake) {
-      fake.findings().forEach(finding -> problems.add(finding.toString()));
+      String told = String.join("\n", problems); // A fault quotes the finding that caused it.
+      fake.findings().stream()
+          .map(Finding::message)
+          .filter(finding -> !told.contains(finding))
+          .forEach(problems::add);
     }
     if (!problems.isEmpty()) {
       fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems));

@@ -8,6 +8,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMetho
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
+import dev.warpjar.Kernel;
 import dev.warpjar.KernelModule;
 import dev.warpjar.Launch;
 import dev.warpjar.area.AreaPtx;
@@ -99,7 +100,13 @@ class KernelTestTest {
     assertThat(failures(run("faults")))
         .singleElement()
         .asString()
-        .contains("ILLEGAL_ADDRESS", "out of bounds");
+        .contains("ILLEGAL_ADDRESS")
+        .containsOnlyOnce("out of bounds");
+  }
+
+  @Test
+  void aTestMayLeaveItsThreadInterrupted() {
+    assertThat(failures(run("endsInterrupted"))).isEmpty();
   }
 
   @Test
@@ -196,6 +203,15 @@ class KernelTestTest {
     @KernelTest
     void faults(Device gpu) {
       gpu.loadPtx(storing("1")).kernel("store").launch(Launch.of(1, 1), 256L);
+    }
+
+    @KernelTest
+    void endsInterrupted(Device gpu) {
+      Kernel store =
+          gpu.loadPtx(storing("1").replace("st.global.u32 [%address], %value;", ""))
+              .kernel("store");
+      store.launch(Launch.of(20_000, 256), 0L); // Too much for one look at the stream.
+      Thread.currentThread().interrupt();
     }
 
     @KernelTest
