@@ -7,6 +7,7 @@ module dev.warpjar.cli {
   requires dev.warpjar.tck;
   requires dev.warpjar.blas;
   requires info.picocli;
+  requires java.logging;
   requires static org.jspecify;
 
   opens dev.warpjar.cli.doctor to

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.warpjar.ptx.KernelParameter;
+import dev.warpjar.ptx.syntax.MangledName;
 import dev.warpjar.runtime.ArgumentBlock;
 import dev.warpjar.runtime.Region;
 
@@ -42,28 +44,35 @@ final class ArgumentWriter implements BindingV1.Writer {
   @Override
   public void putArray(int offset, DeviceArray array, int alignment) {
     if (array == null) {
-      throw new NullPointerException(argumentName() + " is null. Pass an array.");
+      throw new NullPointerException(
+          argumentName(offset)
+              + " is null. Pass an array, or mark the pointer @nullable in its C++ comment.");
     }
     Region region = array.view.region();
     if (!block.isOnDeviceOf(region)) {
       throw new IllegalArgumentException(
-          argumentName() + " belongs to another Device. Take it from the kernel's.");
+          argumentName(offset) + " belongs to another Device. Take it from the kernel's.");
     }
     if (array.view.isClosedItself() || !block.tryUse(region)) {
       throw new IllegalStateException(
-          argumentName() + " is a closed array. Close it after its last launch.");
+          argumentName(offset) + " is a closed array. Close it after its last launch.");
     }
     if ((region.address() & (alignment - 1)) != 0) {
       throw new IllegalArgumentException(
           "%s is a slice that is not aligned to %d bytes, as its type needs. Slice at a multiple."
-              .formatted(argumentName(), alignment));
+              .formatted(argumentName(offset), alignment));
     }
     putLong(offset, region.address());
   }
 
-  private String argumentName() {
+  private String argumentName(int offset) {
     var signature = block.signature();
-    return "Argument %d (%s) of %s"
-        .formatted(index + 1, signature.parameters().get(index).name(), signature.name());
+    String kernel = MangledName.parse(signature.name()).qualifiedName();
+    KernelParameter parameter = signature.parameters().get(index);
+    String start =
+        parameter.sizeBytes() > Long.BYTES
+            ? "The pointer at byte " + offset + " of argument"
+            : "Argument";
+    return "%s %d (%s) of %s".formatted(start, index + 1, parameter.name(), kernel);
   }
 }

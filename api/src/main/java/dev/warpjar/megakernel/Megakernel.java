@@ -53,6 +53,8 @@ public final class Megakernel<S> {
    * @throws DeviceOutOfMemoryException if the scratch buffers fit in no order of the phases
    * @throws IllegalArgumentException if the stream or an array in the state is another device's
    * @throws IllegalStateException while this thread records a graph on the stream
+   * @throws dev.warpjar.model.WaitInterruptedException if the thread is interrupted. The rounds
+   *     that are queued still run, and no more follow
    */
   public Outcome run(Iteration iteration, S state) {
     Objects.requireNonNull(state, "state");

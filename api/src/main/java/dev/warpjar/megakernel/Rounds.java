@@ -3,6 +3,7 @@ package dev.warpjar.megakernel;
 import dev.warpjar.DeviceGraph;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.StreamLoan;
+import dev.warpjar.model.WaitInterruptedException;
 import dev.warpjar.runtime.Readback;
 import dev.warpjar.runtime.WorkQueue;
 import java.time.Duration;
@@ -58,6 +59,7 @@ final class Rounds {
 
   private void queueRounds(int count) {
     for (int ahead = 0; ahead < count; ahead++) {
+      checkInterrupt();
       launches.round(ahead);
     }
   }
@@ -71,6 +73,7 @@ final class Rounds {
               launches.finish(roundsEach - 1);
             })) {
       for (int i = 0; i < limit / roundsEach; i++) {
+        checkInterrupt();
         graph.launch();
       }
     }
@@ -85,12 +88,20 @@ final class Rounds {
   private Status checkEachRound(Readback readback) {
     Status status;
     do {
+      checkInterrupt();
       queueCheckedRound();
       queueStatus(readback);
       stream.synchronize();
       status = status(readback);
     } while (!status.stopped() && status.rounds() < limit);
     return status;
+  }
+
+  /** The host's loops may run for hours without a wait that is long enough to notice one. */
+  private static void checkInterrupt() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new WaitInterruptedException();
+    }
   }
 
   private void queueStatus(Readback readback) {

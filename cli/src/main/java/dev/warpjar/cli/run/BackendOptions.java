@@ -9,11 +9,16 @@ import dev.warpjar.spi.Backend;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where a kernel runs. */
 final class BackendOptions {
+  // A logger forgets its level once nothing holds it.
+  private static final Logger FAKES_LOG = Logger.getLogger("dev.warpjar.fake");
+
   @Option(
       names = "--backend",
       paramLabel = "NAME",
@@ -47,8 +52,12 @@ final class BackendOptions {
     return Optional.of(Duration.ofNanos((long) Math.ceil(Math.min(seconds, 1e9) * 1e9)));
   }
 
-  /** Returns the chosen backend. If that is the fake, its kernels print to {@code out}. */
+  /**
+   * Returns the chosen backend. If that is the fake, its kernels print to {@code out}, and its
+   * findings are the caller's to report.
+   */
   Backend backend(PrintWriter out) {
+    FAKES_LOG.setLevel(Level.SEVERE);
     FakeBackend.Builder fake =
         FakeBackend.builder().checks(!noChecks).output(text -> out.append(text).flush());
     timeout().ifPresent(fake::timeLimit);

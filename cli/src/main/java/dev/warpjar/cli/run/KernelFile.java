@@ -1,7 +1,6 @@
 package dev.warpjar.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.warpjar.Device;
 import dev.warpjar.Kernel;
@@ -13,12 +12,11 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxSyntaxException;
+import dev.warpjar.ptx.syntax.MangledName;
 import dev.warpjar.ptx.syntax.PtxModule;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The FILE of a run: PTX, or CUDA C++ that is compiled for the device. */
 final class KernelFile {
@@ -55,7 +53,10 @@ final class KernelFile {
     if (symbols.contains(name)) {
       return name;
     }
-    List<String> matches = symbols.stream().filter(mangling(name).asMatchPredicate()).toList();
+    List<String> matches =
+        symbols.stream()
+            .filter(symbol -> MangledName.parse(symbol).qualifiedName().equals(name))
+            .toList();
     if (matches.size() == 1) {
       return matches.getFirst();
     }
@@ -69,14 +70,5 @@ final class KernelFile {
                 matches.isEmpty() ? "no kernel" : "several kernels called",
                 name,
                 String.join(", ", matches.isEmpty() ? symbols : matches)));
-  }
-
-  /** Matches what C++ makes of a name such as {@code ns::scale}, whatever its parameters. */
-  private static Pattern mangling(String name) {
-    String parts =
-        Arrays.stream(name.split("::", -1))
-            .map(part -> "L?" + part.length() + Pattern.quote(part))
-            .collect(joining());
-    return Pattern.compile(name.contains("::") ? "_ZN" + parts + "[EI].*" : "_Z" + parts + ".*");
   }
 }

@@ -1,16 +1,21 @@
 package dev.warpjar.cli.run;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.cli.Invocation;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +69,11 @@ class RunCommandTest {
   }
 
   @Test
+  void aCppNameLeavesOutAnUnnamedNamespace() {
+    succeeds("@k.ptx ns::hidden --grid 1 --block 1");
+  }
+
+  @Test
   void readsPtxAsWindowsSavesIt() throws IOException {
     Path ptx = folder.resolve("k.ptx");
     Files.writeString(ptx, "\uFEFF// é\r\n" + Files.readString(ptx).replace("\n", "\r\n"));
@@ -86,6 +96,20 @@ class RunCommandTest {
     assertThat(run.exitCode()).as(run.err()).isEqualTo(1);
     assertThat(run.err()).contains("no file was written", kernel).doesNotContain("\tat ");
     assertUntouched();
+  }
+
+  @Test
+  void aFindingIsPrintedOnce() {
+    var log = new ByteArrayOutputStream();
+    var handler = new StreamHandler(log, new SimpleFormatter());
+    Logger.getLogger("").addHandler(handler);
+    try {
+      Invocation run = run("@k.ptx race --grid 1 --block 64 out:4:@y");
+      handler.flush();
+      assertThat(log.toString(UTF_8) + run.err()).containsOnlyOnce("Data race");
+    } finally {
+      Logger.getLogger("").removeHandler(handler);
+    }
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.warpjar.compiler.debuginfo;
 
-import dev.warpjar.compiler.signature.MangledName;
+import dev.warpjar.ptx.syntax.MangledName;
 import java.util.stream.Collectors;
 
 /** Writes types for people to read. */

@@ -4,6 +4,7 @@ import dev.warpjar.compiler.signature.CType.Scalar;
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.MangledName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

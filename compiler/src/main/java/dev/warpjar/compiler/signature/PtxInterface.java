@@ -1,6 +1,7 @@
 package dev.warpjar.compiler.signature;
 
 import dev.warpjar.compiler.signature.CType.Scalar;
+import dev.warpjar.ptx.syntax.MangledName;
 import dev.warpjar.ptx.syntax.PtxModule;
 import dev.warpjar.ptx.syntax.Variable;
 import java.util.List;

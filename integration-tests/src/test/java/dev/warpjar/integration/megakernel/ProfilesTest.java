@@ -2,6 +2,7 @@ package dev.warpjar.integration.megakernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceOptions;
@@ -14,10 +15,13 @@ import dev.warpjar.megakernel.Plan;
 import dev.warpjar.megakernel.PlanCache;
 import dev.warpjar.megakernel.Strategy;
 import dev.warpjar.model.DeviceOutOfMemoryException;
+import dev.warpjar.model.WaitInterruptedException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.spi.DeviceAttribute;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Megakernels on fake devices of other kinds. */
@@ -114,6 +118,28 @@ class ProfilesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"HOST_LOOP, true", "HOST_LOOP, false", "GRAPH, false"})
+  void anInterruptedHostQueuesNoMoreRounds(Strategy strategy, boolean withCondition) {
+    try (Device gpu = Device.open(new FakeBackend());
+        var values = gpu.upload(new int[] {64});
+        var low = gpu.upload(new int[1]);
+        var high = gpu.upload(new int[1])) {
+      Iterations kernels = Iterations.load(gpu);
+      Iteration iteration = Iteration.over(1, 100).withStrategy(strategy);
+      ThrowingCallable run =
+          withCondition
+              ? () -> kernels.decay(iteration, new Iterations.Decay(values, low, 0))
+              : () -> kernels.mix(iteration, new Iterations.Mixing(values, low, high));
+      Thread.currentThread().interrupt();
+      Throwable thrown = catchThrowable(run);
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(thrown).isInstanceOf(WaitInterruptedException.class);
+      assertThat(values.toArray()).containsExactly(64);
+      assertThat(gpu.openResources()).hasSize(3);
+    }
+  }
+
   @Test
   void aRefusedRunLeavesNothingBehind() {
     try (Device gpu = Device.open(new FakeBackend());
@@ -125,7 +151,8 @@ class ProfilesTest {
       Iteration iteration = Iteration.over(8, 5);
       for (Strategy strategy : Strategy.values()) {
         assertThatThrownBy(() -> kernels.level(iteration.withStrategy(strategy), state))
-            .hasMessageContainingAll("(state)", "closed array");
+            .hasMessageContainingAll(
+                "pointer at byte 8 of argument 1 (state)", "level::", "closed array");
       }
       assertThatThrownBy(() -> kernels.level(iteration.on(other.defaultStream()), state))
           .hasMessageContaining("different Devices");

@@ -1,4 +1,4 @@
-package dev.warpjar.compiler.signature;
+package dev.warpjar.ptx.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +29,13 @@ public record MangledName(String namespace, String simpleName) {
     }
     String simpleName = parts.isEmpty() ? symbol : parts.removeLast();
     return new MangledName(String.join("::", parts), simpleName);
+  }
+
+  /**
+   * Returns the name as C++ spells it, such as {@code ns::scale}, without a template's arguments.
+   */
+  public String qualifiedName() {
+    return namespace.isEmpty() ? simpleName : namespace + "::" + simpleName;
   }
 
   /**
