@@ -49,6 +49,20 @@
               <tiers>sm_80</tiers>
             </area>
             <area>
+              <name>returns</name>
+              <tiers>sm_80</tiers>
+              <nvccArgs>
+                <arg>-lineinfo</arg>
+              </nvccArgs>
+            </area>
+            <area>
+              <name>returns_debug</name>
+              <tiers>sm_80</tiers>
+              <nvccArgs>
+                <arg>-G</arg>
+              </nvccArgs>
+            </area>
+            <area>
               <name>troubles</name>
               <tiers>sm_80</tiers>
               <nvccArgs>

@@ -26,6 +26,7 @@ final class ModuleParser {
   private final BodyParser bodies;
   private final Map<Integer, String> files = new HashMap<>();
   private final Set<String> defined = new HashSet<>();
+  private boolean isDebug;
 
   ModuleParser(Lexer tokens) {
     this.tokens = tokens;
@@ -68,6 +69,7 @@ final class ModuleParser {
     return new PtxModule(
         isa,
         target,
+        isDebug,
         addressBits,
         List.copyOf(variables),
         List.copyOf(functions),
@@ -96,6 +98,7 @@ final class ModuleParser {
     String architecture = "";
     do {
       String word = tokens.take(Kind.NAME, "a target such as sm_75").replace("compute_", "sm_");
+      isDebug |= word.equals("debug");
       architecture = architecture.isEmpty() || word.startsWith("sm_") ? word : architecture;
     } while (tokens.accept(","));
     try {

@@ -8,6 +8,7 @@ import java.util.Map;
 /**
  * One PTX file. Debug sections are checked for balance and dropped.
  *
+ * @param isDebug whether the target has the {@code debug} option, as after {@code nvcc -G}
  * @param functions kernels and device functions, declarations included, in the order of the text
  * @param aliases the function that each {@code .alias} stands for
  * @param files the path of each {@code .file} number
@@ -15,6 +16,7 @@ import java.util.Map;
 public record PtxModule(
     PtxVersion isa,
     PtxTier target,
+    boolean isDebug,
     int addressBits,
     List<Variable> variables,
     List<PtxFunction> functions,

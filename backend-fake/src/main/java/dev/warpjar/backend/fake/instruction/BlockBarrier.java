@@ -31,7 +31,12 @@ final class BlockBarrier {
             ? instruction.source(first + 1, "u32")
             : instruction.constant(Barriers.WHOLE_BLOCK);
     var use =
-        new Barriers.Use(!action.equals("arrive"), aligned, reduction, instruction.bypasses());
+        new Barriers.Use(
+            !action.equals("arrive"),
+            aligned,
+            reduction,
+            instruction.bypasses(),
+            instruction.copies());
     return (WarpOperation)
         (warp, lanes) -> {
           int lane = Integer.numberOfTrailingZeros(lanes);

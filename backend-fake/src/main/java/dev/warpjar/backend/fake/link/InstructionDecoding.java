@@ -15,6 +15,7 @@ import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.machine.Step;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.program.BarrierPaths;
 import dev.warpjar.backend.fake.program.Line;
 import dev.warpjar.backend.fake.program.Symbol;
 import dev.warpjar.ptx.ComputeCapability;
@@ -214,8 +215,25 @@ public final class InstructionDecoding implements Decoding {
 
   /** Returns a test for the positions at which a thread has gone round this instruction. */
   public IntPredicate bypasses() {
+    IntPredicate isBypassed = byPosition(barrierPaths()::isBypassedAt);
+    return other -> other > position && isBypassed.test(other);
+  }
+
+  /** Returns a test for the positions of this barrier and of the compiler's copies of it. */
+  public IntPredicate copies() {
+    IntPredicate isCopied = byPosition(barrierPaths()::isCopiedAt);
+    return other -> other == position || isCopied.test(other);
+  }
+
+  private BarrierPaths barrierPaths() {
+    return new BarrierPaths(
+        unit.routine.lines, unit.lineAt(position), !linker.module.ptx.isDebug());
+  }
+
+  /** Turns a slow test for this function's lines into a quick one for any position. */
+  private IntPredicate byPosition(IntPredicate byLine) {
     Map<Integer, Boolean> known = new ConcurrentHashMap<>();
-    return later -> known.computeIfAbsent(later, _ -> unit.rejoins(position, later));
+    return other -> unit.holds(other) && known.computeIfAbsent(unit.lineAt(other), byLine::test);
   }
 
   static Operation branch(int from, int to) {

@@ -5,7 +5,6 @@ import dev.warpjar.backend.fake.machine.Callee.Place;
 import dev.warpjar.backend.fake.machine.Program;
 import dev.warpjar.backend.fake.program.Arrangement;
 import dev.warpjar.backend.fake.program.InvalidPtx;
-import dev.warpjar.backend.fake.program.Joins;
 import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.backend.fake.program.Symbol;
 import dev.warpjar.ptx.syntax.Variable;
@@ -84,13 +83,12 @@ final class Unit {
     return entry + arrangement.positionOf(line);
   }
 
-  /** Tells whether a later position of this function leads to a write that a position does too. */
-  boolean rejoins(int position, int later) {
-    List<Arrangement.Entry> entries = arrangement.entries;
-    return later > position
-        && later - entry < entries.size()
-        && Joins.shareAWrite(
-            routine.lines, entries.get(position - entry).line(), entries.get(later - entry).line());
+  boolean holds(int position) {
+    return position >= entry && position - entry < arrangement.entries.size();
+  }
+
+  int lineAt(int position) {
+    return arrangement.entries.get(position - entry).line();
   }
 
   boolean isInFrame(Symbol.Memory memory) {

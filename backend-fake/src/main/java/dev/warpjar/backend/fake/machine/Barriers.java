@@ -30,9 +30,14 @@ public final class Barriers {
    * @param waits false for {@code arrive}
    * @param isAligned whether all lanes of a warp must use this very instruction
    * @param bypasses the positions of threads that have skipped it and work on beside the others
+   * @param copies the positions that stand for the same statement, its own included
    */
   public record Use(
-      boolean waits, boolean isAligned, @Nullable Reduction reduction, IntPredicate bypasses) {}
+      boolean waits,
+      boolean isAligned,
+      @Nullable Reduction reduction,
+      IntPredicate bypasses,
+      IntPredicate copies) {}
 
   /** Turns the numbers of true predicates and of threads into the value of a slot. */
   public record Reduction(int predicate, int destination, LongBinaryOperator result) {}
@@ -91,7 +96,7 @@ public final class Barriers {
     } else {
       gathering.isForAll = use.isAligned && use.waits && threads == WHOLE_BLOCK;
       gathering.bypassing = gathering.isForAll ? bypassing(warp, lanes, use) : 0;
-      checkOtherWarps(warp, lane, gathering, barriers[barrier]);
+      checkOtherWarps(warp, lane, gathering, barriers[barrier], use);
     }
     gathering.lanes |= lanes;
     gathering.position = warp.position();
@@ -116,7 +121,7 @@ public final class Barriers {
               .formatted(
                   barrier, gathering.barrier, Messages.step(block.grid, gathering.position)));
     }
-    if (use.isAligned && gathering.position != warp.position()) {
+    if (use.isAligned && !use.copies.test(gathering.position)) {
       warp.report(
           Kind.DIVERGENT_SYNC,
           lane,
@@ -136,12 +141,12 @@ public final class Barriers {
     return bypassing;
   }
 
-  private void checkOtherWarps(Warp warp, int lane, Gathering own, Barrier barrier) {
+  private void checkOtherWarps(Warp warp, int lane, Gathering own, Barrier barrier, Use use) {
     if (!own.isForAll || barrier.waitingWarps == 0) {
       return;
     }
     Gathering other = gatherings[Integer.numberOfTrailingZeros(barrier.waitingWarps)];
-    if (other.isForAll && other.position != warp.position()) {
+    if (other.isForAll && !use.copies.test(other.position)) {
       warp.report(
           Kind.DIVERGENT_SYNC,
           lane,

@@ -1,0 +1,2 @@
+// The same kernels, which the build compiles with -G.
+#include "returns.cuh"
