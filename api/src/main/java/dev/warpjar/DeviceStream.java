@@ -101,7 +101,10 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
     return new DeviceGraph(this, Replay.record(queue, false, true, _ -> calls.run()));
   }
 
-  /** Lends the stream to another CUDA library until the loan is closed. This allocates nothing. */
+  /**
+   * Lends the stream to another CUDA library until the loan is closed, or until the recording that
+   * it began in ends. This allocates nothing.
+   */
   public StreamLoan lend() {
     queue.begin();
     return loan;

@@ -56,6 +56,29 @@ class StreamLoanTest {
   }
 
   @Test
+  void itEndsWithTheRecordingThatItBeganIn() {
+    Runnable forgetful =
+        () -> {
+          var _ = stream.lend();
+          throw new IllegalStateException("the library failed");
+        };
+    assertThatIllegalStateException()
+        .isThrownBy(() -> stream.recordGraph(forgetful))
+        .withMessage("the library failed");
+    array.fill(5);
+    assertThat(array.toArray()).containsExactly(5);
+  }
+
+  @Test
+  void itOutlastsARecordingWithinIt() {
+    try (StreamLoan loan = stream.lend()) {
+      stream.recordGraph(() -> array.fill(5)).close();
+      queueLibrarysFill(loan, loan.address(array));
+    }
+    assertThat(array.toArray()).containsExactly(7);
+  }
+
+  @Test
   void closingTheDeviceEndsIt() {
     Runnable forgetful =
         () -> {

@@ -59,9 +59,12 @@ final class Recording extends Resource {
   private void divert(WorkQueue queue, LongConsumer work) {
     context.recordings.add(this);
     queue.divert(this);
+    int loans = queue.ownLoans();
     try {
       work.accept(condition);
     } finally {
+      // A recorded loan has no place in the stream, so no wait would cover later work within it.
+      queue.endOwnLoansAbove(loans);
       queue.divert(null);
       context.recordings.remove(this);
     }

@@ -132,9 +132,17 @@ public final class WorkQueue extends Resource implements Timeline {
 
   /** Ends what this thread has left open, which it could else neither wait for nor destroy. */
   void endOwnLoans() {
-    while (lock.isHeldByCurrentThread()) {
+    endOwnLoansAbove(0);
+  }
+
+  void endOwnLoansAbove(int kept) {
+    while (ownLoans() > kept) {
       end();
     }
+  }
+
+  int ownLoans() {
+    return lock.getHoldCount();
   }
 
   public boolean isHeldByCurrentThread() {
