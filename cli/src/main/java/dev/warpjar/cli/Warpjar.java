@@ -49,13 +49,18 @@ public final class Warpjar {
 
   static int execute(PrintWriter out, PrintWriter err, String... args) {
     try {
-      return new CommandLine(new Warpjar())
-          .setOut(out)
-          .setErr(err)
-          .setExpandAtFiles(false) // A path may start with @.
-          .setParameterExceptionHandler((e, _) -> reportUsage(e, err))
-          .setExecutionExceptionHandler((e, _, _) -> Failure.report(e, err))
-          .execute(args);
+      int exitCode =
+          new CommandLine(new Warpjar())
+              .setOut(out)
+              .setErr(err)
+              .setExpandAtFiles(false) // A path may start with @.
+              .setParameterExceptionHandler((e, _) -> reportUsage(e, err))
+              .setExecutionExceptionHandler((e, _, _) -> Failure.report(e, err))
+              .execute(args);
+      return exitCode == 0 && out.checkError()
+          ? Failure.report(
+              Failure.badInput("Cannot write to standard output. Check the disk or the pipe."), err)
+          : exitCode;
     } catch (OutOfMemoryError e) {
       return Failure.report(e, err);
     } finally {

@@ -31,6 +31,15 @@ class WarpjarTest {
   }
 
   @Test
+  void lostOutputIsNoSuccess() {
+    var out = new PrintWriter(new StringWriter());
+    var err = new StringWriter();
+    out.close();
+    assertThat(Warpjar.execute(out, new PrintWriter(err), "--version")).isEqualTo(2);
+    assertThat(err.toString()).contains("Cannot write to standard output");
+  }
+
+  @Test
   void noSubcommandIsBadUsage() {
     Invocation bare = Invocation.of();
     assertThat(bare.exitCode()).isEqualTo(2);
