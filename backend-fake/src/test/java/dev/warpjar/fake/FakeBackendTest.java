@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.warpjar.Device;
 import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
+import dev.warpjar.fake.kernels.Libraries;
 import dev.warpjar.fake.kernels.Troubles;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceOutOfMemoryException;
@@ -82,6 +83,15 @@ class FakeBackendTest {
         .map(tier -> DeviceProfile.of(PtxTier.parse("sm_" + tier)))
         .map(profile -> profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) >> 10)
         .containsExactly(64, 163, 99, 163, 99, 99, 227, 227, 227, 99, 99);
+  }
+
+  @Test
+  void aGridSyncInAPlainLaunchIsExplained() {
+    try (Device device = Device.open(new FakeBackend())) {
+      var words = device.upload(new int[1024]);
+      device.load(Libraries.AREA).kernel("groups_grid_sync").launch(Launch.of(2, 64), words, words);
+      assertThatThrownBy(device::synchronize).hasMessageContaining("needs a cooperative launch");
+    }
   }
 
   @Test

@@ -19,15 +19,18 @@ final class LongKernel {
     long start = System.nanoTime();
     try (Device device = Device.open(FakeBackend.builder().threads(1).build())) {
       var value = device.upload(new int[] {1});
+      long opened = System.nanoTime();
       device.loadPtx(ptx).kernel("stages").launch(Launch.of(1, 1), value);
       int result = value.toArray()[0];
-      long millis = (System.nanoTime() - start) / 1_000_000;
+      long end = System.nanoTime();
       if (result != expected()) {
         throw new IllegalStateException("The long kernel gave " + result + ", not " + expected());
       }
       out.printf(
-          "start: %d ms to open the fake, and to parse, link and run %d instructions%n%n",
-          millis, STAGES * INSTRUCTIONS_PER_STAGE);
+          "start: %d ms to open the fake, then %d ms to parse, link and run %d instructions%n%n",
+          (opened - start) / 1_000_000,
+          (end - opened) / 1_000_000,
+          STAGES * INSTRUCTIONS_PER_STAGE);
     }
   }
 

@@ -23,7 +23,12 @@ final class ControlFlow {
       default ->
           WarpOperation.eachLane(
               (warp, lane) -> {
-                throw warp.fault(Kind.ASSERTION, lane, "aborts the kernel. Find what led it there");
+                throw warp.fault(
+                    Kind.ASSERTION,
+                    lane,
+                    warp.block.grid.lacksWorkspace()
+                        ? "aborts the kernel. A kernel that syncs its grid needs a cooperative launch"
+                        : "aborts the kernel. Find what led it there");
               });
     };
   }

@@ -5,8 +5,10 @@ import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.backend.fake.race.LaunchHistory;
 import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.ptx.syntax.Operand;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -67,6 +69,15 @@ public final class Grid {
   /** Returns where a cooperative launch counts the blocks at its barrier; else 0. */
   public long workspaceAddress() {
     return workspace == null ? 0 : workspace.address;
+  }
+
+  /** Tells whether the kernel asks for a workspace, as a grid's sync does, and has none. */
+  public boolean lacksWorkspace() {
+    return workspace == null
+        && Arrays.stream(steps)
+            .flatMap(step -> step.line().instruction().operands().stream())
+            .anyMatch(
+                operand -> operand instanceof Operand.Name name && name.name().equals("%envreg2"));
   }
 
   /**
