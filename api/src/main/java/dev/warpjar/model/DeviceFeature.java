@@ -15,5 +15,7 @@ public enum DeviceFeature {
   /** Graphs that repeat until a kernel stops them. */
   GRAPH_LOOPS,
   /** Addresses, streams and contexts that are CUDA's own, which other libraries can use. */
-  NATIVE_HANDLES
+  NATIVE_HANDLES,
+  /** Kernels that work on a pinned buffer in place. */
+  MAPPED_MEMORY
 }

@@ -68,13 +68,19 @@ public final class DriverCodes {
   /** The device or driver cannot do this. */
   public static final int NOT_SUPPORTED = 801;
 
+  /**
+   * Fatal: the backend can no longer reach its device, as when its server has died. This code is
+   * Warpjar's own, and not CUDA's.
+   */
+  public static final int DEVICE_LOST = 10_000;
+
   private DriverCodes() {}
 
   /** Tells whether a code leaves the GPU unusable until the process ends. */
   public static boolean isFatal(int code) {
     return switch (code) {
       // Uncorrectable ECC and NVLink errors, after which no result can be trusted.
-      case 214, 220 -> true;
+      case 214, 220, DEVICE_LOST -> true;
       case 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911 -> true;
       default -> false;
     };
@@ -147,6 +153,7 @@ public final class DriverCodes {
       case 911 -> "CUDA_ERROR_EXTERNAL_DEVICE";
       case 912 -> "CUDA_ERROR_INVALID_CLUSTER_SIZE";
       case 999 -> "CUDA_ERROR_UNKNOWN";
+      case DEVICE_LOST -> "DEVICE_LOST";
       default -> "an error";
     };
   }

@@ -19,6 +19,7 @@ import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -104,6 +105,7 @@ record DriverCaps(
       case GRAPHS -> driver.feature(Graphs.class).isPresent();
       case GRAPH_LOOPS ->
           driver.feature(Graphs.class).isPresent() && driver.feature(GraphLoops.class).isPresent();
+      case MAPPED_MEMORY -> driver.feature(MappedMemory.class).isPresent();
       case TENSOR_CORES -> capability.major() >= 7;
       case NATIVE_HANDLES -> driver.hasNativeHandles();
     };
