@@ -4,7 +4,7 @@
 
   <groupId>dev.warpjar</groupId>
   <artifactId>warpjar-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Warpjar</name>
@@ -20,15 +20,15 @@
     <module>bom</module>
     <module>ptx</module>
     <module>api</module>
-    <module>compiler</module>
-    <module>maven-plugin</module>
+    <module>tools/compiler</module>
+    <module>tools/maven-plugin</module>
     <module>backend-ffm</module>
     <module>backend-jcuda</module>
     <module>backend-fake</module>
     <module>tck</module>
-    <module>junit</module>
-    <module>blas</module>
-    <module>cli</module>
+    <module>libraries/junit</module>
+    <module>libraries/blas</module>
+    <module>tools/cli</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
@@ -159,6 +159,31 @@
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
+          <executions>
+            <execution>
+              <!-- The launchers take every jar that they find, and Java refuses a module twice. -->
+              <id>remove-other-versions</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>clean</goal>
+              </goals>
+              <configuration>
+                <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                <filesets>
+                  <fileset>
+                    <directory>${project.build.directory}</directory>
+                    <includes>
+                      <include>warpjar-*.jar</include>
+                      <include>lib/warpjar-*.jar</include>
+                    </includes>
+                    <excludes>
+                      <exclude>**/*-${project.version}.jar</exclude>
+                    </excludes>
+                  </fileset>
+                </filesets>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -341,7 +366,7 @@
       <!-- Adds the search on Spark, whose libraries are 220 MB to download. -->
       <id>full</id>
       <modules>
-        <module>spark</module>
+        <module>examples/spark</module>
       </modules>
     </profile>
     <profile>

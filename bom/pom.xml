@@ -5,7 +5,7 @@
   <!-- It has no parent, whose versions of JUnit and the like would reach those who import it. -->
   <groupId>dev.warpjar</groupId>
   <artifactId>warpjar-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Warpjar BOM</name>

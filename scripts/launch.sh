@@ -1,8 +1,8 @@
 # Sourced by the launchers, which then call: launch FOLDER MAIN [ARG...]
 #
 # FOLDER is the program's Maven module. MAIN is module/class for the module path, or a class for
-# the class path. A bundle runs its runtime/ on lib/ and lib/FOLDER/. A checkout runs a JDK on
-# FOLDER/target, and builds that first when it is missing or stale.
+# the class path. A bundle runs its runtime/ on lib/ and lib/NAME/, where NAME is FOLDER's last
+# part. A checkout runs a JDK on FOLDER/target, and builds that first when it is missing or stale.
 # A launcher may add to java_options, and a user may set JAVA_OPTS.
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
@@ -22,16 +22,18 @@ launcher_fails() {
 
 # Maven writes libraries.txt last, so it dates the build.
 is_built() {
-  local stamp=$root/$1/target/libraries.txt jar folder
-  local -a folders=("$1" compiler maven-plugin) sources=("$root/pom.xml")
-  local -a own=("$root/$1/target/warpjar-$1"-*[0-9T].jar)
+  local stamp=$root/$1/target/libraries.txt jar name folder
+  local -a names=("${1##*/}" compiler maven-plugin) sources=("$root/pom.xml")
+  local -a own=("$root/$1/target/warpjar-${1##*/}"-*[0-9T].jar)
   [[ -f $stamp && -f ${own[0]} && -d $root/$1/target/lib ]] || return 1
   for jar in "$root/$1"/target/lib/warpjar-*.jar; do
     jar=${jar##*/warpjar-}
-    folders+=("${jar%%-[0-9]*}")
+    names+=("${jar%%-[0-9]*}")
   done
-  for folder in "${folders[@]}"; do
-    sources+=("$root/$folder/pom.xml" "$root/$folder/src/main")
+  for name in "${names[@]}"; do
+    for folder in "$root"/{,tools/,libraries/}"$name"; do
+      sources+=("$folder/pom.xml" "$folder/src/main")
+    done
   done
   [[ -z $(find "${sources[@]}" -newer "$stamp" -print -quit 2>/dev/null) ]]
 }
@@ -46,7 +48,7 @@ build_if_stale() (
   fi
   target=$root/$1/target
   [[ -w $root ]] || launcher_fails "Cannot build in $root, which is read-only: run ./build package as its owner."
-  echo "Building warpjar-$1. The first time, Maven also downloads its plugins." >&2
+  echo "Building warpjar-${1##*/}. The first time, Maven also downloads its plugins." >&2
   rm -rf "$target/libraries.txt" "${target:?}/lib" "$target"/*.jar
   mkdir -p "$target"
   if ! "$root/build" --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package \
@@ -63,12 +65,12 @@ launch() {
   [[ $root != *:* ]] || launcher_fails "Java cannot load jars from $root: move it to a path without a colon."
   if [[ -x $root/runtime/bin/java ]]; then
     java=$root/runtime/bin/java
-    candidates=("$root"/lib/*.jar "$root/lib/$folder"/*.jar)
+    candidates=("$root"/lib/*.jar "$root/lib/${folder##*/}"/*.jar)
   else
     . "$root/scripts/jdk.sh"
     java=$JAVA_HOME/bin/java
     build_if_stale "$folder"
-    candidates=("$root/$folder/target/warpjar-$folder"-*[0-9T].jar "$root/$folder"/target/lib/*.jar)
+    candidates=("$root/$folder/target/warpjar-${folder##*/}"-*[0-9T].jar "$root/$folder"/target/lib/*.jar)
   fi
   for jar in "${candidates[@]}"; do
     [[ -f $jar ]] || continue

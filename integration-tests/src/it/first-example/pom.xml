@@ -9,7 +9,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <warpjar.version>0.1.0</warpjar.version>
+    <warpjar.version>0.2.0</warpjar.version>
   </properties>
 
   <dependencies>

@@ -19,7 +19,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <warpjar.version>0.1.0</warpjar.version>
+    <warpjar.version>0.2.0</warpjar.version>
   </properties>
 
   <dependencies>

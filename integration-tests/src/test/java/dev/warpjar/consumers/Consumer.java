@@ -24,21 +24,26 @@ record Consumer(Path root) {
   static void installWarpjar() throws IOException {
     install("parent", Path.of("../pom.xml"), ".pom");
     for (String module :
-        Stream.concat(RUNTIME.stream(), Stream.of("compiler", "maven-plugin")).toList()) {
+        Stream.concat(RUNTIME.stream(), Stream.of("tools/compiler", "tools/maven-plugin"))
+            .toList()) {
       install(module, Path.of("..", module, "pom.xml"), ".pom");
       install(module, jar(module), ".jar");
     }
   }
 
   private static void install(String module, Path file, String extension) throws IOException {
-    Path folder = REPOSITORY.resolve("dev/warpjar/warpjar-" + module).resolve(VERSION);
-    Path copy = folder.resolve("warpjar-" + module + "-" + VERSION + extension);
+    Path folder = REPOSITORY.resolve("dev/warpjar/" + artifact(module)).resolve(VERSION);
+    Path copy = folder.resolve(artifact(module) + "-" + VERSION + extension);
     Files.createDirectories(folder);
     Files.copy(file, copy, REPLACE_EXISTING);
   }
 
   private static Path jar(String module) {
-    return Path.of("..", module, "target", "warpjar-" + module + "-" + VERSION + ".jar");
+    return Path.of("..", module, "target", artifact(module) + "-" + VERSION + ".jar");
+  }
+
+  private static String artifact(String module) {
+    return "warpjar-" + Path.of(module).getFileName();
   }
 
   /** Copies a project without its build folders, and passes each text file through {@code edit}. */

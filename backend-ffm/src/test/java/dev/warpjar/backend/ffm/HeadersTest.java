@@ -143,7 +143,12 @@ class HeadersTest {
                   || name.endsWith("_UNCORRECTABLE"));
     }
     for (Field constant : DriverCodes.class.getFields()) {
-      assertThat(DriverCodes.name(constant.getInt(null))).endsWith("_ERROR_" + constant.getName());
+      int code = constant.getInt(null);
+      if (code == DriverCodes.DEVICE_LOST) {
+        assertThat(codes).as("Warpjar's own code").noneMatch(e -> e.group(3).equals("" + code));
+      } else {
+        assertThat(DriverCodes.name(code)).endsWith("_ERROR_" + constant.getName());
+      }
     }
   }
 

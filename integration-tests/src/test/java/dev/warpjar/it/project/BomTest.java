@@ -3,6 +3,7 @@ package dev.warpjar.it.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -12,8 +13,8 @@ class BomTest {
   void listsEveryPublishedLibraryAtTheProjectsVersion() throws IOException {
     List<String> published =
         Poms.publishedModules().stream()
-            .filter(module -> !module.equals("maven-plugin"))
-            .map(module -> "warpjar-" + module)
+            .filter(module -> !module.equals("tools/maven-plugin"))
+            .map(module -> "warpjar-" + Path.of(module).getFileName())
             .toList();
     assertThat(Poms.values("bom", "artifactId"))
         .filteredOn(artifact -> artifact.startsWith("warpjar-"))

@@ -72,13 +72,13 @@ class LaunchersTest {
   void buildsOnlyWhatIsMissingOrStaleAndKeepsQuiet() throws Exception {
     environment.put("JAVA_HOME", jdk(17).toString());
     jdk(25);
-    Path source = Files.writeString(withFolder(root.resolve("api/src/main/A.java")), "");
+    Path source = Files.writeString(withFolder(root.resolve("libraries/blas/src/main/A.java")), "");
     script(
         root.resolve("mvnw"),
         """
         echo chatter
-        mkdir -p cli/target/lib && cd cli/target
-        touch warpjar-cli-1.0.jar lib/warpjar-api-1.0.jar lib/warpjar-backend-ffm-1.0.jar libraries.txt
+        mkdir -p tools/cli/target/lib && cd tools/cli/target
+        touch warpjar-cli-1.0.jar lib/warpjar-blas-1.0.jar lib/warpjar-backend-ffm-1.0.jar libraries.txt
         """);
     Path warpjar = root.resolve("bin/warpjar");
 

@@ -4,7 +4,8 @@
   <parent>
     <groupId>dev.warpjar</groupId>
     <artifactId>warpjar-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>warpjar-compiler</artifactId>
