@@ -22,6 +22,7 @@
     <module>api</module>
     <module>tools/compiler</module>
     <module>tools/maven-plugin</module>
+    <module>backend-common</module>
     <module>backend-ffm</module>
     <module>backend-jcuda</module>
     <module>backend-fake</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-compiler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-backend-common</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -457,7 +463,6 @@
                   <exclude>dev.warpjar.ptx.manifest</exclude>
                   <exclude>dev.warpjar.ptx.syntax</exclude>
                   <exclude>dev.warpjar.runtime</exclude>
-                  <exclude>dev.warpjar.spi.libcuda</exclude>
                   <exclude>dev.warpjar.spi.toolkit</exclude>
                   <exclude>dev.warpjar.tck.bench</exclude>
                   <exclude>dev.warpjar.tck.kernels</exclude>

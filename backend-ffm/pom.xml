@@ -19,5 +19,9 @@
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-common</artifactId>
+    </dependency>
   </dependencies>
 </project>

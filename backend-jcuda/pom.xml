@@ -21,6 +21,10 @@
       <artifactId>warpjar-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-backend-common</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
       <version>${jcuda.version}</version>

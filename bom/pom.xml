@@ -36,6 +36,11 @@
       </dependency>
       <dependency>
         <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-backend-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-backend-ffm</artifactId>
         <version>${project.version}</version>
       </dependency>

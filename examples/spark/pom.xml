@@ -46,6 +46,7 @@
               <artifactSet>
                 <includes>
                   <include>dev.warpjar:warpjar-api</include>
+                  <include>dev.warpjar:warpjar-backend-common</include>
                   <include>dev.warpjar:warpjar-backend-ffm</include>
                   <include>dev.warpjar:warpjar-blas</include>
                   <include>dev.warpjar:warpjar-examples</include>

@@ -12,9 +12,6 @@ module dev.warpjar {
   exports dev.warpjar.runtime to
       dev.warpjar.blas;
   exports dev.warpjar.spi;
-  exports dev.warpjar.spi.libcuda to
-      dev.warpjar.backend.ffm,
-      dev.warpjar.backend.jcuda;
   exports dev.warpjar.spi.toolkit to
       dev.warpjar.backend.ffm,
       dev.warpjar.blas,

@@ -2,7 +2,7 @@
 # Records a GPU's answers for the correct kernels, then checks three builds of them on the GPU and
 # on the fake. Needs nvcc, Java 25 and a GPU of capability 8.0 or later.
 #   answers.sh CLASS_PATH FILE
-# CLASS_PATH has ptx, api, backend-ffm, and backend-fake with its test classes.
+# CLASS_PATH has ptx, api, backend-common, backend-ffm, and backend-fake with its test classes.
 set -euo pipefail
 cuda=$(dirname "$(readlink -f "$0")")/../cuda
 class_path=$1

@@ -1,6 +1,7 @@
 /** The CUDA driver through {@code java.lang.foreign}. It needs libcuda and native access. */
 module dev.warpjar.backend.ffm {
   requires dev.warpjar;
+  requires dev.warpjar.backend.common;
   requires static org.jspecify;
 
   provides dev.warpjar.spi.Backend with

@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic")
 module dev.warpjar.backend.jcuda {
   requires dev.warpjar;
+  requires dev.warpjar.backend.common;
   requires jcuda;
   // JCuda logs, and an automatic module cannot say what it needs.
   requires java.logging;

@@ -21,6 +21,10 @@ CUresult cuPointerGetAttribute(void *answer, CUpointer_attribute attribute, CUde
   CALL("%d, %#llx", attribute, address);
   ANSWER((CUdeviceptr *)answer, address);
 }
+CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *host, unsigned flags) {
+  CALL("%p, %u", host, flags);
+  ANSWER(address, 0xa000000a00);
+}
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
                            CUcontext fromContext, size_t bytes, CUstream stream) {
   CALL("%#llx, %p, %#llx, %p, %zu, %p", to, toContext, from, fromContext, bytes, stream);

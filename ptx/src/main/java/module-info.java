@@ -6,6 +6,7 @@ module dev.warpjar.ptx {
   exports dev.warpjar.ptx;
   exports dev.warpjar.ptx.manifest to
       dev.warpjar,
+      dev.warpjar.backend.common,
       dev.warpjar.cli,
       dev.warpjar.compiler;
   exports dev.warpjar.ptx.syntax to

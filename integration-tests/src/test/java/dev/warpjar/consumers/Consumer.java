@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 record Consumer(Path root) {
   private static final String VERSION = System.getProperty("consumer.warpjar.version");
   private static final Path REPOSITORY = Path.of("target/consumer-repository").toAbsolutePath();
-  private static final List<String> RUNTIME = List.of("ptx", "api", "backend-ffm", "backend-fake");
+  private static final List<String> RUNTIME =
+      List.of("ptx", "api", "backend-common", "backend-ffm", "backend-fake");
 
   /** Does what {@code ./build install} would, and leaves the user's own repository alone. */
   static void installWarpjar() throws IOException {

@@ -5,6 +5,7 @@ import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.RowCopies;
@@ -78,6 +79,7 @@ enum DriverSymbol {
   MEMCPY_2D_ASYNC("cuMemcpy2DAsync_v2", 2, RowCopies.class),
   MEMCPY_PEER_ASYNC("cuMemcpyPeerAsync", 6, PeerCopies.class),
   POINTER_GET_ATTRIBUTE("cuPointerGetAttribute", 3, AddressChecks.class),
+  MEM_HOST_GET_DEVICE_POINTER("cuMemHostGetDevicePointer_v2", 3, MappedMemory.class),
 
   MEM_POOL_CREATE("cuMemPoolCreate", 2, MemoryPools.class),
   MEM_POOL_DESTROY("cuMemPoolDestroy", 1, MemoryPools.class),

@@ -1,8 +1,8 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.backend.common.LibcudaBackend;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Driver;
-import dev.warpjar.spi.libcuda.LibcudaBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

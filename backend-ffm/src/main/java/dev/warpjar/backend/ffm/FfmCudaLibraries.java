@@ -1,10 +1,10 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.backend.common.LibrarySearch;
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Probe;
-import dev.warpjar.spi.libcuda.LibrarySearch;
 import dev.warpjar.spi.toolkit.CudaLibraries;
 import dev.warpjar.spi.toolkit.Gemm;
 import java.io.File;

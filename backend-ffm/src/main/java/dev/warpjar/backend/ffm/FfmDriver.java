@@ -3,20 +3,22 @@ package dev.warpjar.backend.ffm;
 import static dev.warpjar.backend.ffm.Libcuda.NO_CONTEXT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.warpjar.backend.common.CudaConstants;
+import dev.warpjar.backend.common.EventBranches;
+import dev.warpjar.backend.common.ModuleImage;
+import dev.warpjar.backend.common.PinnedScopes;
+import dev.warpjar.backend.common.PrintingModules;
+import dev.warpjar.backend.common.WideFill;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.KernelLaunch;
-import dev.warpjar.spi.libcuda.CudaConstants;
-import dev.warpjar.spi.libcuda.ModuleImage;
-import dev.warpjar.spi.libcuda.PinnedScopes;
-import dev.warpjar.spi.libcuda.PrintingModules;
-import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -39,6 +41,7 @@ final class FfmDriver implements Driver {
             new FfmFeatures(cuda),
             new FfmPools(cuda),
             new FfmGraphs(cuda),
+            new EventBranches(this),
             new FfmClusters(cuda),
             new FfmRowCopies(cuda));
   }
@@ -60,8 +63,8 @@ final class FfmDriver implements Driver {
 
   @Override
   public <T> Optional<T> feature(Class<T> type) {
-    boolean whole =
-        cuda.hasSymbolsOf(type) && (type != GraphLoops.class || cuda.hasSymbolsOf(Graphs.class));
+    boolean needsGraphs = type == GraphLoops.class || type == GraphBranches.class;
+    boolean whole = cuda.hasSymbolsOf(type) && (!needsGraphs || cuda.hasSymbolsOf(Graphs.class));
     for (Object feature : features) {
       if (whole && type.isInstance(feature)) {
         return Optional.of(type.cast(feature));
@@ -150,7 +153,7 @@ final class FfmDriver implements Driver {
   @SuppressWarnings("restricted")
   public MemorySegment allocatePinned(long context, long bytes) {
     long address =
-        cuda.fetch(context, DriverSymbol.MEM_HOST_ALLOC, bytes, CudaConstants.HOST_ALLOC_PORTABLE);
+        cuda.fetch(context, DriverSymbol.MEM_HOST_ALLOC, bytes, CudaConstants.HOST_ALLOC_FLAGS);
     return MemorySegment.ofAddress(address).reinterpret(bytes, pinnedScopes.begin(address), null);
   }
 

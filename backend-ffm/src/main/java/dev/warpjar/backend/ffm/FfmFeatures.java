@@ -1,23 +1,26 @@
 package dev.warpjar.backend.ffm;
 
+import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
+import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_STREAM_PRIORITY_RANGE;
 import static dev.warpjar.backend.ffm.DriverSymbol.LAUNCH_COOPERATIVE_KERNEL;
 import static dev.warpjar.backend.ffm.DriverSymbol.MEMCPY_PEER_ASYNC;
+import static dev.warpjar.backend.ffm.DriverSymbol.MEM_HOST_GET_DEVICE_POINTER;
 import static dev.warpjar.backend.ffm.DriverSymbol.POINTER_GET_ATTRIBUTE;
 import static dev.warpjar.backend.ffm.DriverSymbol.STREAM_CREATE_WITH_PRIORITY;
-import static dev.warpjar.spi.libcuda.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
-import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_NON_BLOCKING;
 
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.StreamPriorities;
+import java.lang.foreign.MemorySegment;
 
 /** The optional features that are a plain call or two each. */
 record FfmFeatures(Libcuda cuda)
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks {
+    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory {
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
     cuda.launch(context, LAUNCH_COOPERATIVE_KERNEL, stream, function, launch);
@@ -41,6 +44,11 @@ record FfmFeatures(Libcuda cuda)
       long context, long stream, long destination, long sourceContext, long source, long bytes) {
     cuda.call(
         context, MEMCPY_PEER_ASYNC, destination, context, source, sourceContext, bytes, stream);
+  }
+
+  @Override
+  public long deviceAddress(long context, MemorySegment pinned) {
+    return cuda.fetch(context, MEM_HOST_GET_DEVICE_POINTER, pinned.address(), 0);
   }
 
   @Override

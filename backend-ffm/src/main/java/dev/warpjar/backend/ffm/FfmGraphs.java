@@ -1,6 +1,6 @@
 package dev.warpjar.backend.ffm;
 
-import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
+import static dev.warpjar.backend.common.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
 
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.GraphLoops;

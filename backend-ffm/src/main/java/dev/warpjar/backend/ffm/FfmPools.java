@@ -1,8 +1,8 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.MemoryPools;
-import dev.warpjar.spi.libcuda.CudaConstants;
 import java.util.OptionalLong;
 
 /** Stream-ordered pools. */

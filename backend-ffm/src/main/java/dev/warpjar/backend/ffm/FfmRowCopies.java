@@ -1,7 +1,7 @@
 package dev.warpjar.backend.ffm;
 
-import static dev.warpjar.spi.libcuda.CudaConstants.MEMORYTYPE_DEVICE;
-import static dev.warpjar.spi.libcuda.CudaConstants.MEMORYTYPE_HOST;
+import static dev.warpjar.backend.common.CudaConstants.MEMORYTYPE_DEVICE;
+import static dev.warpjar.backend.common.CudaConstants.MEMORYTYPE_HOST;
 
 import dev.warpjar.spi.RowCopies;
 import java.lang.foreign.MemorySegment;

@@ -1,16 +1,16 @@
 package dev.warpjar.backend.ffm;
 
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS;
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS_LT;
+import static dev.warpjar.backend.common.NvidiaLibrary.CUBLAS;
+import static dev.warpjar.backend.common.NvidiaLibrary.CUBLAS_LT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.warpjar.backend.common.LibrarySearch;
+import dev.warpjar.backend.common.LibrarySearch.Result;
+import dev.warpjar.backend.common.NvidiaLibrary;
 import dev.warpjar.backend.ffm.DriverSymbol.Need;
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.CudaSymbolEvidence;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.libcuda.LibrarySearch;
-import dev.warpjar.spi.libcuda.LibrarySearch.Result;
-import dev.warpjar.spi.libcuda.NvidiaLibrary;
 import dev.warpjar.spi.toolkit.Gemm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,13 +1,13 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.backend.common.Companions;
+import dev.warpjar.backend.common.LibrarySearch;
+import dev.warpjar.backend.common.NvidiaLibrary;
+import dev.warpjar.backend.common.ToolkitHeaders;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Probe;
-import dev.warpjar.spi.libcuda.Companions;
-import dev.warpjar.spi.libcuda.LibrarySearch;
-import dev.warpjar.spi.libcuda.NvidiaLibrary;
-import dev.warpjar.spi.libcuda.ToolkitHeaders;
 import dev.warpjar.spi.toolkit.SourceCompiler;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.ffm;
 
-import dev.warpjar.spi.libcuda.LibrarySearch;
-import dev.warpjar.spi.libcuda.NvidiaLibrary;
+import dev.warpjar.backend.common.LibrarySearch;
+import dev.warpjar.backend.common.NvidiaLibrary;
 import dev.warpjar.spi.toolkit.ProfilerMarks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

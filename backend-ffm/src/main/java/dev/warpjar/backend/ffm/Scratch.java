@@ -3,8 +3,8 @@ package dev.warpjar.backend.ffm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.warpjar.backend.common.IdleObjects;
 import dev.warpjar.model.Dim3;
-import dev.warpjar.spi.libcuda.IdleObjects;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

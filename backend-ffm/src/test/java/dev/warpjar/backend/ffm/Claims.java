@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.warpjar.spi.libcuda.ToolkitHeaders;
+import dev.warpjar.backend.common.ToolkitHeaders;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.warpjar.backend.ffm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.warpjar.backend.common.CudaConstants;
+import dev.warpjar.backend.common.ModuleImage;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.GraphLoops;
-import dev.warpjar.spi.libcuda.CudaConstants;
-import dev.warpjar.spi.libcuda.ModuleImage;
 import dev.warpjar.spi.toolkit.Gemm;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -107,7 +107,7 @@ class HeadersTest {
     claims.constants(
         CudaConstants.class,
         """
-        HOST_ALLOC_PORTABLE CU_MEMHOSTALLOC_PORTABLE
+        HOST_ALLOC_FLAGS CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP
         STREAM_NON_BLOCKING CU_STREAM_NON_BLOCKING
         STREAM_CAPTURE_MODE_RELAXED CU_STREAM_CAPTURE_MODE_RELAXED
         MEM_ALLOCATION_TYPE_PINNED CU_MEM_ALLOCATION_TYPE_PINNED

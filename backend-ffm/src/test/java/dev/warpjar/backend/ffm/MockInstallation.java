@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.warpjar.spi.libcuda.LibrarySearch;
+import dev.warpjar.backend.common.LibrarySearch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.warpjar.backend.jcuda;
 
+import dev.warpjar.backend.common.IdleObjects;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.spi.KernelLaunch;
-import dev.warpjar.spi.libcuda.IdleObjects;
 import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;

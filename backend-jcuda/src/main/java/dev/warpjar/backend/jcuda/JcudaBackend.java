@@ -1,16 +1,17 @@
 package dev.warpjar.backend.jcuda;
 
+import dev.warpjar.backend.common.LibcudaBackend;
+import dev.warpjar.backend.common.UnusableException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Graphs;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.RowCopies;
 import dev.warpjar.spi.StreamPriorities;
-import dev.warpjar.spi.libcuda.LibcudaBackend;
-import dev.warpjar.spi.libcuda.UnusableException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -80,6 +81,7 @@ public final class JcudaBackend extends LibcudaBackend {
         StreamPriorities.class, plain, "cuCtxGetStreamPriorityRange", "cuStreamCreateWithPriority");
     offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
     offers.add(AddressChecks.class, plain, "cuPointerGetAttribute");
+    offers.add(MappedMemory.class, plain, "cuMemHostGetDevicePointer_v2");
     offers.add(RowCopies.class, new JcudaRowCopies(), "cuMemcpy2DAsync_v2");
     offers.add(
         MemoryPools.class,

@@ -6,18 +6,21 @@ import static dev.warpjar.backend.jcuda.Handles.module;
 import static dev.warpjar.backend.jcuda.Handles.pointer;
 import static dev.warpjar.backend.jcuda.Handles.stream;
 
+import dev.warpjar.backend.common.CudaConstants;
+import dev.warpjar.backend.common.EventBranches;
+import dev.warpjar.backend.common.ModuleImage;
+import dev.warpjar.backend.common.PinnedScopes;
+import dev.warpjar.backend.common.PrintingModules;
+import dev.warpjar.backend.common.WideFill;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphBranches;
+import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.KernelLaunch;
-import dev.warpjar.spi.libcuda.CudaConstants;
-import dev.warpjar.spi.libcuda.ModuleImage;
-import dev.warpjar.spi.libcuda.PinnedScopes;
-import dev.warpjar.spi.libcuda.PrintingModules;
-import dev.warpjar.spi.libcuda.WideFill;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +66,9 @@ final class JcudaDriver implements Driver {
 
   @Override
   public <T> Optional<T> feature(Class<T> type) {
+    if (type == GraphBranches.class && features.containsKey(Graphs.class)) {
+      return Optional.of(type.cast(new EventBranches(this)));
+    }
     return features.containsKey(type)
         ? Optional.of(type.cast(features.get(type)))
         : Driver.super.feature(type);
@@ -159,7 +165,7 @@ final class JcudaDriver implements Driver {
       call(
           context,
           "cuMemHostAlloc",
-          () -> JCudaDriver.cuMemHostAlloc(memory, bytes, CudaConstants.HOST_ALLOC_PORTABLE));
+          () -> JCudaDriver.cuMemHostAlloc(memory, bytes, CudaConstants.HOST_ALLOC_FLAGS));
     } catch (IllegalArgumentException noByteBuffer) {
       // From 2 GiB up, JCuda gets the memory and stores its address, but fails to wrap it.
       if (Handles.valueOf(memory) == 0) {

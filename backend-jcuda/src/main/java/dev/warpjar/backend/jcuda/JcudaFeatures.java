@@ -1,27 +1,30 @@
 package dev.warpjar.backend.jcuda;
 
+import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
+import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
 import static dev.warpjar.backend.jcuda.Calls.call;
 import static dev.warpjar.backend.jcuda.Handles.pointer;
 import static dev.warpjar.backend.jcuda.Handles.stream;
-import static dev.warpjar.spi.libcuda.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
-import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_NON_BLOCKING;
 
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.StreamPriorities;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
+import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
 /** The optional features that are a plain call or two each. */
 final class JcudaFeatures
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks {
+    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory {
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
     HotCall.launch(HotCall.Kind.COOPERATIVE_LAUNCH, context, stream, function, launch);
@@ -58,6 +61,16 @@ final class JcudaFeatures
         () ->
             JCudaDriver.cuMemcpyPeerAsync(
                 pointer(destination), here, pointer(source), there, bytes, stream(stream)));
+  }
+
+  @Override
+  public long deviceAddress(long context, MemorySegment pinned) {
+    CUdeviceptr mapped = new CUdeviceptr();
+    call(
+        context,
+        "cuMemHostGetDevicePointer",
+        () -> JCudaDriver.cuMemHostGetDevicePointer(mapped, pointer(pinned.address()), 0));
+    return Handles.valueOf(mapped);
   }
 
   @Override

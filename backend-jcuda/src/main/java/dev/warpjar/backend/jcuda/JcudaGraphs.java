@@ -1,8 +1,8 @@
 package dev.warpjar.backend.jcuda;
 
+import static dev.warpjar.backend.common.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
 import static dev.warpjar.backend.jcuda.Calls.call;
 import static dev.warpjar.backend.jcuda.Handles.stream;
-import static dev.warpjar.spi.libcuda.CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
 
 import dev.warpjar.spi.Graphs;
 import jcuda.driver.CUgraph;

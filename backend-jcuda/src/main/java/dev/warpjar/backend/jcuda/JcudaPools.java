@@ -2,8 +2,8 @@ package dev.warpjar.backend.jcuda;
 
 import static dev.warpjar.backend.jcuda.Calls.call;
 
+import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.spi.MemoryPools;
-import dev.warpjar.spi.libcuda.CudaConstants;
 import java.util.OptionalLong;
 import jcuda.driver.CUmemLocation;
 import jcuda.driver.CUmemPoolProps;

@@ -1,8 +1,8 @@
 package dev.warpjar.backend.jcuda;
 
+import static dev.warpjar.backend.common.CudaConstants.MEMORYTYPE_DEVICE;
+import static dev.warpjar.backend.common.CudaConstants.MEMORYTYPE_HOST;
 import static dev.warpjar.backend.jcuda.Handles.pointer;
-import static dev.warpjar.spi.libcuda.CudaConstants.MEMORYTYPE_DEVICE;
-import static dev.warpjar.spi.libcuda.CudaConstants.MEMORYTYPE_HOST;
 
 import dev.warpjar.spi.RowCopies;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,6 @@
 package dev.warpjar.backend.jcuda;
 
-import dev.warpjar.spi.libcuda.UnusableException;
+import dev.warpjar.backend.common.UnusableException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -39,7 +39,7 @@ final class Startup {
       commands.put(Field.CXX, List.of(program.toString(), module));
       commands.put(Field.CONTROL, List.of(program.toString(), module));
     }
-    String core = "warpjar-(api|ptx|benchmarks)";
+    String core = "warpjar-(api|ptx|backend-common|benchmarks)";
     List<String> onFfm = java(core + "|backend-ffm", FirstResult.OnWarpjar.class, module);
     commands.put(Field.FFM, onFfm);
     commands.put(Field.WARPJAR_JCUDA, java(core + "|jcuda", FirstResult.OnWarpjar.class, module));

@@ -26,6 +26,7 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.MemoryPools;
@@ -204,6 +205,22 @@ class BindingTest {
                             () -> feature(GraphLoops.class).beginLoopCapture(CONTEXT, STREAM)))
                 .getLast())
         .startsWith("cuGraphDestroy(0x6000000006)");
+  }
+
+  @Test
+  void aFailedForkLeaksNoEvent() {
+    GraphBranches branches = feature(GraphBranches.class);
+    for (String step : List.of("cuEventRecord", "cuStreamWaitEvent")) {
+      mock.failNext(step, 901);
+      assertThat(callsOf(() -> failureOf(() -> branches.fork(CONTEXT, STREAM, 7))).getLast())
+          .startsWith("cuEventDestroy(0xe00000000e)");
+    }
+  }
+
+  @Test
+  void pinnedMemoryIsPortableAndMapped() {
+    assertThat(callsOf(() -> driver.freePinned(CONTEXT, driver.allocatePinned(CONTEXT, 8))))
+        .startsWith("cuMemHostAlloc(8, 3) in 0xc00000000c");
   }
 
   @Test

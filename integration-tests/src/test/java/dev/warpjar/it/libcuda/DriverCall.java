@@ -11,9 +11,11 @@ import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.RowCopies;
@@ -219,6 +221,13 @@ record DriverCall(
         .makes("cuMemcpyPeerAsync(A, C, O, M, B, S)");
     t.of(AddressChecks.class);
     t.bound("isDeviceAddress", ADDRESS).gives(true, "cuPointerGetAttribute(3, A)");
+    t.of(MappedMemory.class);
+    t.bound("deviceAddress", HOST).gives(ADDRESS, "cuMemHostGetDevicePointer(0x4000000400, 0)");
+    t.of(GraphBranches.class);
+    String edge =
+        "cuEventCreate(2); cuEventRecord(E, %s); cuStreamWaitEvent(%s, E, 0); cuEventDestroy(E)";
+    t.queued("fork", OTHER).makes(edge.formatted("S", "O"));
+    t.queued("join", OTHER).makes(edge.formatted("O", "S"));
     t.of(RowCopies.class);
     RowCopies.Shape rows = new RowCopies.Shape(BYTES, 10, 11, 12);
     t.queued("copyRowsToDevice", ADDRESS, HOST, 3L, rows)

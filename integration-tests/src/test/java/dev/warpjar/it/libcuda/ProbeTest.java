@@ -146,7 +146,8 @@ class ProbeTest {
   /** The class path or module path that this test runs on has all that the backend needs. */
   private String modulePath() {
     String own = isFfm() ? "backend-ffm" : "backend-jcuda|jcuda|jcuda-natives";
-    String wanted = ".*/(api|ptx|" + own + ")/(target/(classes|[^/]*jar)|[\\d.]+/[^/]*jar)";
+    String wanted =
+        ".*/(api|ptx|backend-common|" + own + ")/(target/(classes|[^/]*jar)|[\\d.]+/[^/]*jar)";
     return Stream.of("jdk.module.path", "java.class.path")
         .flatMap(property -> Stream.of(System.getProperty(property, "").split(File.pathSeparator)))
         .filter(entry -> entry.matches(wanted))

@@ -1,13 +1,13 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.warpjar.backend.common.LibrarySearch.Loaded;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
-import dev.warpjar.spi.libcuda.LibrarySearch.Loaded;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

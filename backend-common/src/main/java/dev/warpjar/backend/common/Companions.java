@@ -1,7 +1,7 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
+import dev.warpjar.backend.common.LibrarySearch.Loader;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.libcuda.LibrarySearch.Loader;
 import java.io.File;
 
 /**

@@ -1,12 +1,15 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 /** The flags and sizes that both real backends give the driver. */
 public final class CudaConstants {
   /** The room for a device's name. */
   public static final int DEVICE_NAME_BYTES = 256;
 
-  /** {@code CU_MEMHOSTALLOC_PORTABLE}: the memory counts as pinned in every context. */
-  public static final int HOST_ALLOC_PORTABLE = 1;
+  /**
+   * {@code CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP}: the memory counts as pinned in
+   * every context, and has a device address.
+   */
+  public static final int HOST_ALLOC_FLAGS = 3;
 
   /** {@code CU_STREAM_NON_BLOCKING}. */
   public static final int STREAM_NON_BLOCKING = 1;

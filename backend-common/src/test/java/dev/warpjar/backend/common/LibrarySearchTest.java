@@ -1,16 +1,16 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS;
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.CUBLAS_LT;
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.DRIVER;
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.NVRTC;
-import static dev.warpjar.spi.libcuda.NvidiaLibrary.NVTX;
+import static dev.warpjar.backend.common.NvidiaLibrary.CUBLAS;
+import static dev.warpjar.backend.common.NvidiaLibrary.CUBLAS_LT;
+import static dev.warpjar.backend.common.NvidiaLibrary.DRIVER;
+import static dev.warpjar.backend.common.NvidiaLibrary.NVRTC;
+import static dev.warpjar.backend.common.NvidiaLibrary.NVTX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warpjar.backend.common.LibrarySearch.Loaded;
+import dev.warpjar.backend.common.LibrarySearch.Loader;
+import dev.warpjar.backend.common.LibrarySearch.Result;
 import dev.warpjar.ptx.CudaVersion;
-import dev.warpjar.spi.libcuda.LibrarySearch.Loaded;
-import dev.warpjar.spi.libcuda.LibrarySearch.Loader;
-import dev.warpjar.spi.libcuda.LibrarySearch.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

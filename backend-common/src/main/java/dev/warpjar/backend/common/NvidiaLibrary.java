@@ -1,4 +1,4 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,4 +1,4 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;

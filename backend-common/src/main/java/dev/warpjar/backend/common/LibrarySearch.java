@@ -1,4 +1,4 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import dev.warpjar.ptx.CudaVersion;
 import java.io.File;

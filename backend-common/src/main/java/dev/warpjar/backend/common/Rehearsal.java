@@ -1,4 +1,4 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import dev.warpjar.ptx.manifest.Sha256;
 import java.util.List;
@@ -25,7 +25,7 @@ final class Rehearsal implements Runnable {
           runtime.StagingBuffer runtime.Crew runtime.Log KernelModule ptx.manifest.ManifestText
           ptx.manifest.ManifestReader ptx.manifest.AreaManifest ptx.KernelSignature
           ptx.KernelParameter ptx.PtxTier ptx.PtxVersion area.AreaPtx area.EmbeddedPtx area.Image
-          area.ImageRequest spi.libcuda.ModuleImage runtime.Log$Holder Kernel runtime.LoadedKernel
+          area.ImageRequest backend.common.ModuleImage runtime.Log$Holder Kernel runtime.LoadedKernel
           """
               .replace('\n', ' ')
               .split(" "));

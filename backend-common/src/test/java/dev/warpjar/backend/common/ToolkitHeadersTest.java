@@ -1,4 +1,4 @@
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -3,6 +3,6 @@
  * exported only to them. They supply every native call.
  */
 @NullMarked
-package dev.warpjar.spi.libcuda;
+package dev.warpjar.backend.common;
 
 import org.jspecify.annotations.NullMarked;
