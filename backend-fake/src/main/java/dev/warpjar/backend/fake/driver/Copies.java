@@ -117,6 +117,10 @@ final class Copies {
                   bytes,
                   Messages.global(machine, List.of(), address)));
     }
+    Ticket rival = machine.settings().checks() ? array.findRivalInBlock(ticket) : null;
+    if (rival != null) {
+      reportMissingWait(machine, ticket, writes, address, rival, Messages.earlyReuse(rival));
+    }
     array.forEachPiece(
         address,
         bytes,
@@ -135,19 +139,30 @@ final class Copies {
     footprint.bytes(use).setRange(offset, length, true);
     Footprint.Clash clash = footprint.findClash(use, offset, length);
     if (clash != null) {
-      machine
-          .findings()
-          .report(
-              Kind.MISSING_WAIT,
-              ticket.description,
-              clash.other().description,
-              () ->
-                  "Missing wait between streams in %s: it %s %s%s."
-                      .formatted(
-                          ticket.description,
-                          writes ? "writes" : "reads",
-                          Messages.global(machine, List.of(), page.base + clash.offset()),
-                          Messages.clash(clash)));
+      reportMissingWait(
+          machine,
+          ticket,
+          writes,
+          page.base + clash.offset(),
+          clash.other(),
+          Messages.clash(clash));
     }
+  }
+
+  private static void reportMissingWait(
+      Machine machine, Ticket ticket, boolean writes, long address, Ticket other, String ending) {
+    machine
+        .findings()
+        .report(
+            Kind.MISSING_WAIT,
+            ticket.description,
+            other.description,
+            () ->
+                "Missing wait between streams in %s: it %s %s%s."
+                    .formatted(
+                        ticket.description,
+                        writes ? "writes" : "reads",
+                        Messages.global(machine, List.of(), address),
+                        ending));
   }
 }

@@ -43,13 +43,24 @@ final class FakeDevice {
     return allocation;
   }
 
-  /** Frees an allocation, and tells whether it was one of this device's and live. */
-  synchronized boolean free(Allocation allocation) {
-    if (!allocations.remove(allocation)) {
-      return false;
+  /** Returns the live block of this device that the host was given at an address. */
+  synchronized Allocation block(long address, String call) {
+    Allocation block = machine.addresses().near(address);
+    if (block == null
+        || block.address != address
+        || block.origin != Allocation.Origin.HOST
+        || !allocations.contains(block)) {
+      throw new DriverException(
+          DriverCodes.INVALID_VALUE, call, "this device has allocated no block at that address");
     }
-    usedBytes -= charged(allocation);
-    return allocation.free();
+    return block;
+  }
+
+  synchronized void free(Allocation allocation) {
+    if (allocations.remove(allocation)) {
+      usedBytes -= charged(allocation);
+      allocation.free();
+    }
   }
 
   private static long charged(Allocation allocation) {

@@ -39,8 +39,9 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   private final List<FakeDevice> devices = new ArrayList<>();
   private final PinnedMemory pinnedMemory = new PinnedMemory(addresses.budget);
   private final FakeGraphs graphs = new FakeGraphs(this);
+  private final ReusedBlocks reusedBlocks = new ReusedBlocks(this);
   private final List<Object> features =
-      List.of(this, graphs, new FakePools(this), new ForeignMemory(this));
+      List.of(this, graphs, reusedBlocks, new FakePools(this), new ForeignMemory(this));
   private final CudaVersion version;
 
   public FakeDriver(
@@ -165,19 +166,15 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
     if (bytes <= 0) {
       throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemAlloc", "");
     }
-    if (faults.refusesAllocation(bytes)) {
-      throw new DriverException(
-          DriverCodes.OUT_OF_MEMORY, "cuMemAlloc", "failAllocation asked for it");
-    }
+    faults.countAllocation(bytes, bytes, "cuMemAlloc");
     return device.allocate(bytes, Allocation.Origin.HOST, "", "cuMemAlloc").address;
   }
 
   @Override
   public void free(long context, long address) {
-    Allocation array = addresses.near(address);
-    if (array == null || array.address != address || !device(context - 1).free(array)) {
-      throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemFree", "");
-    }
+    FakeDevice device = device(context - 1);
+    device.free(device.block(address, "cuMemFree"));
+    reusedBlocks.onFree(address);
   }
 
   @Override

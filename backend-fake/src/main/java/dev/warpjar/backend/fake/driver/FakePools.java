@@ -44,13 +44,8 @@ final class FakePools implements MemoryPools {
 
   @Override
   public void freeToPool(long context, long stream, long address) {
-    String call = "cuMemFreeAsync";
-    FakeStream queue = driver.handles.get(stream, FakeStream.class, call);
-    if (queue.backlog() == 0 || queue.device.isFaulted()) {
-      free(context, address);
-    } else {
-      driver.enqueue(context, stream, call, Command.of("a free", (_, _) -> free(context, address)));
-    }
+    FakeStream queue = driver.handles.get(stream, FakeStream.class, "cuMemFreeAsync");
+    driver.scheduler.releaseInOrder(queue, () -> free(context, address));
   }
 
   private void free(long context, long address) {

@@ -1,7 +1,10 @@
 package dev.warpjar.backend.fake.driver;
 
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The calls that a test has asked to fail, each counted from 1 over all devices. */
@@ -9,7 +12,14 @@ public final class InjectedFaults {
   final Countdown modules;
   final Countdown launches;
   private final Countdown allocations;
-  private final Set<Long> justRefusedSizes = ConcurrentHashMap.newKeySet();
+  private final List<Request> awaitingRetry = new ArrayList<>();
+
+  /** The sizes that an allocation may have, from its array's to its block's. */
+  private record Request(long leastBytes, long mostBytes) {
+    boolean overlaps(Request other) {
+      return leastBytes <= other.mostBytes && other.leastBytes <= mostBytes;
+    }
+  }
 
   static final class Countdown {
     private final Set<Long> failing;
@@ -31,15 +41,21 @@ public final class InjectedFaults {
     this.launches = new Countdown(launches);
   }
 
-  /** The api answers a refusal by reclaiming memory and asking once more, which must fail too. */
-  boolean refusesAllocation(long bytes) {
-    if (justRefusedSizes.remove(bytes)) {
-      return true;
+  /**
+   * Counts a new block or the reuse of one, and throws if it must fail. The api answers a refusal
+   * by reclaiming memory and asking once more, perhaps from another thread. That is not counted,
+   * and fails too.
+   */
+  synchronized void countAllocation(long arrayBytes, long blockBytes, String call) {
+    Request request = new Request(arrayBytes, blockBytes);
+    Request retried = awaitingRetry.stream().filter(request::overlaps).findFirst().orElse(null);
+    if (retried != null) {
+      awaitingRetry.remove(retried);
+    } else if (allocations.failsNext()) {
+      awaitingRetry.add(request);
+    } else {
+      return;
     }
-    boolean refused = allocations.failsNext();
-    if (refused) {
-      justRefusedSizes.add(bytes);
-    }
-    return refused;
+    throw new DriverException(DriverCodes.OUT_OF_MEMORY, call, "failAllocation asked for it");
   }
 }

@@ -51,6 +51,15 @@ final class Scheduler {
     }
   }
 
+  /** Gives memory back behind a stream's work, or at once if none of that will run. */
+  void releaseInOrder(FakeStream stream, Runnable release) {
+    if (stream.backlog() == 0 || stream.device.isFaulted()) {
+      release.run();
+    } else {
+      enqueue(stream, Command.of("a free", (_, _) -> release.run()));
+    }
+  }
+
   /** Notes that the host has seen some work end, which puts it before all that is queued later. */
   void observe(Clock work) {
     seenByHost.accumulateAndGet(work, Clock::join);

@@ -5,6 +5,7 @@ import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 
 /** Turns a warp's addresses into pages and offsets, and refuses those that lead nowhere. */
@@ -18,11 +19,13 @@ final class Locator {
   private final Warp warp;
   private final AddressSpace addresses;
   private final SharedArray[] shared;
+  private final Ticket ticket;
 
   Locator(Warp warp) {
     this.warp = warp;
     addresses = warp.block.grid.machine.addresses();
     shared = warp.block.shared;
+    ticket = warp.block.grid.ticket;
   }
 
   /** Finds the first lane's page, the run of lanes that it serves, and their offsets. */
@@ -118,10 +121,22 @@ final class Locator {
       if (array != null
           && array.holds(address, 1)
           && (mode == Mode.READ || array.origin != Allocation.Origin.CONSTANT)) {
+        Ticket rival = array.findRivalInBlock(ticket);
+        if (rival != null) {
+          reportEarlyReuse(rival, lane, mode, bytes, space, address);
+        }
         return array.page(address);
       }
     }
     throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
+  }
+
+  private void reportEarlyReuse(
+      Ticket rival, int lane, Mode mode, int bytes, Space space, long address) {
+    warp.report(
+        Kind.MISSING_WAIT,
+        lane,
+        () -> Messages.deed(warp, lane, mode, bytes, space, address) + Messages.earlyReuse(rival));
   }
 
   private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {

@@ -4,6 +4,7 @@ import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.race.Footprint;
+import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.model.Dim3;
 import java.util.List;
@@ -123,6 +124,12 @@ public final class Messages {
   public static String clash(Footprint.Clash clash) {
     return ", which %s %s on another stream. Record an event after the one that must be first, and make the other stream wait for it"
         .formatted(clash.other().description, clash.otherWrote() ? "writes" : "reads");
+  }
+
+  /** Ends the sentence about an access to a block that has changed hands without a wait. */
+  public static String earlyReuse(Ticket rival) {
+    return ", whose memory %s uses for another array on another stream. Reuse a block only behind all work on its earlier array"
+        .formatted(rival.description);
   }
 
   private static String offset(long offset, String name, long size) {

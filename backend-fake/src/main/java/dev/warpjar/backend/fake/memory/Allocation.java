@@ -1,6 +1,8 @@
 package dev.warpjar.backend.fake.memory;
 
 import dev.warpjar.backend.fake.race.ByteSet;
+import dev.warpjar.backend.fake.race.ReuseOrder;
+import dev.warpjar.backend.fake.race.Ticket;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ public final class Allocation {
   private final @Nullable Page[] pages;
   private long committedBytes;
   private volatile boolean freed;
+  private @Nullable ReuseOrder block;
+  private long numberInBlock;
+  private @Nullable Ticket lastUser;
 
   /** Receives the part of a range that lies in one page. */
   public interface PieceVisitor {
@@ -42,6 +47,21 @@ public final class Allocation {
     this.space = space;
     this.budget = space.budget;
     this.pages = new Page[(int) Math.ceilDiv(size, PAGE_BYTES)];
+  }
+
+  /** Makes this the nth array of a reused block, before any command knows its address. */
+  public void placeIn(ReuseOrder block, long nth) {
+    this.block = block;
+    numberInBlock = nth;
+  }
+
+  /** Notes a user, and returns an unordered one of another array in the same block, or null. */
+  public @Nullable Ticket findRivalInBlock(Ticket user) {
+    if (user == lastUser || block == null) {
+      return null;
+    }
+    lastUser = user;
+    return block.add(numberInBlock, user);
   }
 
   public boolean isFreed() {
