@@ -20,6 +20,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The compatibility check builds the last release.
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
@@ -34,6 +36,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The compatibility check builds the last release.
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
