@@ -29,6 +29,21 @@ interface Command {
 
     /** Gives back what the run holds. It is called once, however the run ends. */
     default void close() {}
+
+    /** Returns a run that does nothing but put other commands first in its stream. */
+    static Execution followedBy(List<Command> commands) {
+      return new Execution() {
+        @Override
+        public Progress advance(long deadline) {
+          return Progress.DONE;
+        }
+
+        @Override
+        public List<Command> sequel() {
+          return commands;
+        }
+      };
+    }
   }
 
   /** Returns a command that ends within its first turn. */

@@ -2,167 +2,113 @@ package dev.warpjar.backend.fake.driver;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.warpjar.backend.fake.machine.Fault;
-import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.machine.Messages;
 import dev.warpjar.backend.fake.memory.Allocation;
-import dev.warpjar.backend.fake.memory.Allocation.PieceVisitor;
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.race.Footprint;
-import dev.warpjar.backend.fake.race.Ticket;
-import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.backend.fake.memory.UniformPage;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 
 /** The commands that copy and fill. Each looks its addresses up when it runs. */
 final class Copies {
   private Copies() {}
 
-  static Command toDevice(long address, MemorySegment source) {
+  static Command toDevice(long address, PinnedMemory.Range source) {
     return Command.of(
         "a copy to the device",
-        (machine, ticket) ->
-            visit(
-                machine,
-                ticket,
-                address,
-                source.byteSize(),
-                true,
-                (page, offset, length, before) -> {
-                  MemorySegment.copy(source, JAVA_BYTE, before, page.bytes, offset, length);
-                  page.defined.setRange(offset, length, true);
-                }));
+        (machine, ticket) -> {
+          MemorySegment from = source.use(new RangeChecks(machine, ticket, false));
+          new RangeChecks(machine, ticket, true)
+              .use(address, from.byteSize())
+              .write(
+                  address,
+                  from.byteSize(),
+                  (page, offset, length, before) -> {
+                    MemorySegment.copy(from, JAVA_BYTE, before, page.bytes, offset, length);
+                    page.defined.setRange(offset, length, true);
+                  });
+        });
   }
 
-  static Command toHost(long address, MemorySegment destination) {
+  static Command toHost(long address, PinnedMemory.Range destination) {
     return Command.of(
         "a copy to the host",
-        (machine, ticket) ->
-            visit(
-                machine,
-                ticket,
-                address,
-                destination.byteSize(),
-                false,
-                (page, offset, length, before) ->
-                    MemorySegment.copy(
-                        page.bytes, offset, destination, JAVA_BYTE, before, length)));
+        (machine, ticket) -> {
+          MemorySegment to = destination.use(new RangeChecks(machine, ticket, true));
+          new RangeChecks(machine, ticket, false)
+              .use(address, to.byteSize())
+              .read(
+                  address,
+                  to.byteSize(),
+                  (page, offset, length, before) ->
+                      MemorySegment.copy(page.bytes, offset, to, JAVA_BYTE, before, length));
+        });
   }
 
   static Command onDevice(long destination, long source, long bytes) {
     return Command.of(
         "a copy on the device",
-        (machine, ticket) ->
-            visit(
-                machine,
-                ticket,
-                source,
-                bytes,
-                false,
-                (from, start, count, copied) ->
-                    visit(
-                        machine,
-                        ticket,
-                        destination + copied,
-                        count,
-                        true,
-                        (to, offset, length, before) -> {
-                          int at = start + (int) before;
-                          System.arraycopy(from.bytes, at, to.bytes, offset, length);
-                          to.defined.copyRange(offset, from.defined, at, length);
-                        })));
-  }
-
-  static Command fill(long address, long bits, int elementBytes, long count) {
-    return Command.of(
-        "a fill",
-        (machine, ticket) ->
-            visit(
-                machine,
-                ticket,
-                address,
-                count * elementBytes,
-                true,
-                (page, offset, length, before) -> {
-                  int filled = Math.min(elementBytes, length);
-                  for (int i = 0; i < filled; i++) {
-                    page.bytes[offset + i] = (byte) (bits >>> ((before + i) % elementBytes * 8));
-                  }
-                  for (; filled < length; filled *= 2) {
-                    int more = Math.min(filled, length - filled);
-                    System.arraycopy(page.bytes, offset, page.bytes, offset + filled, more);
-                  }
-                  page.defined.setRange(offset, length, true);
-                }));
-  }
-
-  private static void visit(
-      Machine machine,
-      Ticket ticket,
-      long address,
-      long bytes,
-      boolean writes,
-      PieceVisitor visitor) {
-    Allocation array = machine.addresses().near(address);
-    if (array == null || !array.holds(address, bytes)) {
-      boolean freed = array != null && array.isFreed();
-      throw new Fault(
-          freed ? Kind.USE_AFTER_FREE : Kind.OUT_OF_BOUNDS,
-          ticket.description,
-          "%s in %s: it %s %d bytes at %s. Keep to the bytes of a live array."
-              .formatted(
-                  freed ? "Use after free" : "Access out of bounds",
-                  ticket.description,
-                  writes ? "writes" : "reads",
-                  bytes,
-                  Messages.global(machine, List.of(), address)));
-    }
-    Ticket rival = machine.settings().checks() ? array.findRivalInBlock(ticket) : null;
-    if (rival != null) {
-      reportMissingWait(machine, ticket, writes, address, rival, Messages.earlyReuse(rival));
-    }
-    array.forEachPiece(
-        address,
-        bytes,
-        (page, offset, length, before) -> {
-          if (machine.settings().checks()) {
-            findMissingWait(machine, ticket, page, offset, length, writes);
-          }
-          visitor.visit(page, offset, length, before);
+        (machine, ticket) -> {
+          Allocation from = new RangeChecks(machine, ticket, false).use(source, bytes);
+          Allocation to = new RangeChecks(machine, ticket, true).use(destination, bytes);
+          to.forEachPiece(
+              destination,
+              bytes,
+              (at, length) -> copyPiece(to, at, from, source + (at - destination), length));
         });
   }
 
-  private static void findMissingWait(
-      Machine machine, Ticket ticket, Page page, int offset, int length, boolean writes) {
-    Footprint footprint = page.footprints.of(ticket);
-    Footprint.Use use = writes ? Footprint.Use.WRITE : Footprint.Use.READ;
-    footprint.bytes(use).setRange(offset, length, true);
-    Footprint.Clash clash = footprint.findClash(use, offset, length);
-    if (clash != null) {
-      reportMissingWait(
-          machine,
-          ticket,
-          writes,
-          page.base + clash.offset(),
-          clash.other(),
-          Messages.clash(clash));
+  /** Copies into one page, from one or two. */
+  private static void copyPiece(
+      Allocation to, long destination, Allocation from, long source, int bytes) {
+    UniformPage target = to.wholeUniformPage(destination, bytes);
+    UniformPage first = from.uniformPage(source);
+    UniformPage last = from.uniformPage(source + bytes - 1);
+    if (target != null && first != null && last != null && first.hasContentOf(last)) {
+      long pattern = Long.rotateRight(first.pattern(), bitInPattern(source));
+      to.replace(destination, target.withContent(pattern, first.defined()));
+      return;
     }
+    from.read(
+        source,
+        bytes,
+        (original, start, count, copied) ->
+            to.write(
+                destination + copied,
+                count,
+                (page, offset, length, _) -> {
+                  System.arraycopy(original.bytes, start, page.bytes, offset, length);
+                  page.defined.copyRange(offset, original.defined, start, length);
+                }));
   }
 
-  private static void reportMissingWait(
-      Machine machine, Ticket ticket, boolean writes, long address, Ticket other, String ending) {
-    machine
-        .findings()
-        .report(
-            Kind.MISSING_WAIT,
-            ticket.description,
-            other.description,
-            () ->
-                "Missing wait between streams in %s: it %s %s%s."
-                    .formatted(
-                        ticket.description,
-                        writes ? "writes" : "reads",
-                        Messages.global(machine, List.of(), address),
-                        ending));
+  static Command fill(long address, long bits, int elementBytes, long count) {
+    long mask = Page.lowBytes(elementBytes);
+    long repeated = (bits & mask) * Long.divideUnsigned(-1L, mask);
+    long pattern = Long.rotateLeft(repeated, bitInPattern(address));
+    long bytes = count * elementBytes;
+    return Command.of(
+        "a fill",
+        (machine, ticket) -> {
+          Allocation array = new RangeChecks(machine, ticket, true).use(address, bytes);
+          array.forEachPiece(address, bytes, (at, length) -> fillPiece(array, at, length, pattern));
+        });
+  }
+
+  private static void fillPiece(Allocation array, long at, int bytes, long pattern) {
+    UniformPage uniform = array.wholeUniformPage(at, bytes);
+    if (uniform != null) {
+      array.replace(at, uniform.withContent(pattern, true));
+      return;
+    }
+    array.write(
+        at,
+        bytes,
+        (page, offset, length, _) -> {
+          page.fill(offset, length, pattern);
+          page.defined.setRange(offset, length, true);
+        });
+  }
+
+  private static int bitInPattern(long address) {
+    return (int) (address % Long.BYTES) * Byte.SIZE;
   }
 }

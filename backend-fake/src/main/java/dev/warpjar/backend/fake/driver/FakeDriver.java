@@ -37,11 +37,18 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   final InjectedFaults faults;
 
   private final List<FakeDevice> devices = new ArrayList<>();
-  private final PinnedMemory pinnedMemory = new PinnedMemory(addresses.budget);
-  private final FakeGraphs graphs = new FakeGraphs(this);
+  private final PinnedMemory pinnedMemory = new PinnedMemory(this);
+  private final Captures captures = new Captures(this);
   private final ReusedBlocks reusedBlocks = new ReusedBlocks(this);
   private final List<Object> features =
-      List.of(this, graphs, reusedBlocks, new FakePools(this), new ForeignMemory(this));
+      List.of(
+          this,
+          pinnedMemory,
+          captures,
+          new FakeGraphs(this, captures),
+          reusedBlocks,
+          new FakePools(this),
+          new ForeignMemory(this));
   private final CudaVersion version;
 
   public FakeDriver(
@@ -98,13 +105,24 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   }
 
   <T> T find(long context, long handle, Class<T> type, String call) {
-    usable(context, call);
-    return handles.get(handle, type, call);
+    FakeDevice device = usable(context, call);
+    T found = handles.get(handle, type, call);
+    FakeDevice owner =
+        switch (found) {
+          case FakeStream stream -> stream.device;
+          case FakeModule module -> module.device;
+          case FakeKernel kernel -> kernel.module.device;
+          default -> device;
+        };
+    if (owner != device) {
+      throw new DriverException(DriverCodes.INVALID_HANDLE, call, "it belongs to another device");
+    }
+    return found;
   }
 
   void enqueue(long context, long stream, String call, Command command) {
     FakeStream queue = find(context, stream, FakeStream.class, call);
-    if (!graphs.capture(stream, command)) {
+    if (!captures.tryRecord(stream, command)) {
       scheduler.enqueue(queue, command);
     }
   }
@@ -200,7 +218,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
         context,
         stream,
         "cuMemcpyHtoDAsync",
-        Copies.toDevice(address, pinned.asSlice(offset, bytes)));
+        Copies.toDevice(address, pinnedMemory.range(pinned, offset, bytes)));
   }
 
   @Override
@@ -210,7 +228,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
         context,
         stream,
         "cuMemcpyDtoHAsync",
-        Copies.toHost(address, pinned.asSlice(offset, bytes)));
+        Copies.toHost(address, pinnedMemory.range(pinned, offset, bytes)));
   }
 
   @Override

@@ -20,8 +20,13 @@ final class FakeEvent {
     private long nanos;
     private volatile boolean passed;
 
-    private Mark(FakeStream stream) {
+    Mark(FakeStream stream) {
       this.stream = stream;
+    }
+
+    /** Returns the command that passes this place. */
+    Command recording() {
+      return Command.of("an event", (_, ticket) -> pass(ticket));
     }
 
     private void pass(Ticket ticket) {
@@ -69,7 +74,7 @@ final class FakeEvent {
   Command recordOn(FakeStream stream) {
     Mark next = new Mark(stream);
     mark = next;
-    return Command.of("an event", (_, ticket) -> next.pass(ticket));
+    return next.recording();
   }
 
   float millisSince(FakeEvent start) {

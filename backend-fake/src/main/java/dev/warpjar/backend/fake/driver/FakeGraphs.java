@@ -1,81 +1,64 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.OptionalLong;
 
-/** Graphs as lists of commands, which a launch queues again. */
+/** Graphs as recorded commands, which a launch queues again. */
 final class FakeGraphs implements Graphs, GraphLoops {
-  private static final int ILLEGAL_STATE = 401;
-
   private final FakeDriver driver;
-  private final Map<Long, List<Command>> captures = new ConcurrentHashMap<>();
+  private final Captures captures;
 
-  private record Graph(List<Command> commands) {}
+  private record Graph(Recording body, OptionalLong loopCondition) {
+    boolean hasShapeOf(Graph other) {
+      return loopCondition.isPresent() == other.loopCondition.isPresent()
+          && body.hasShapeOf(other.body);
+    }
 
-  private static final class Executable {
-    final FakeEvent lastLaunch = new FakeEvent(false);
-    List<Command> commands;
-
-    Executable(List<Command> commands) {
-      this.commands = commands;
+    List<Command> launchOn(FakeStream stream, Scheduler scheduler) {
+      List<Command> once = body.replayOn(stream, scheduler);
+      return loopCondition.isEmpty()
+          ? once
+          : List.of(new LoopCommand(loopCondition.getAsLong(), once));
     }
   }
 
-  FakeGraphs(FakeDriver driver) {
-    this.driver = driver;
+  private static final class Executable {
+    final FakeEvent lastLaunch = new FakeEvent(false);
+    Graph graph;
+
+    Executable(Graph graph) {
+      this.graph = graph;
+    }
   }
 
-  /** Keeps a command if its stream is in capture, and tells whether it is. */
-  boolean capture(long stream, Command command) {
-    List<Command> commands = captures.isEmpty() ? null : captures.get(stream);
-    return commands != null && commands.add(command);
+  FakeGraphs(FakeDriver driver, Captures captures) {
+    this.driver = driver;
+    this.captures = captures;
   }
 
   @Override
   public void beginCapture(long context, long stream) {
-    var _ = begin(context, stream, "cuStreamBeginCapture");
-  }
-
-  private List<Command> begin(long context, long stream, String call) {
-    driver.find(context, stream, FakeStream.class, call);
-    List<Command> commands = new ArrayList<>();
-    if (captures.putIfAbsent(stream, commands) != null) {
-      throw new DriverException(ILLEGAL_STATE, call, "the stream is in capture already");
-    }
-    return commands;
+    var _ = captures.begin(context, stream, "cuStreamBeginCapture");
   }
 
   @Override
   public long endCapture(long context, long stream) {
-    return driver.handles.add(new Graph(end(context, stream)));
-  }
-
-  private List<Command> end(long context, long stream) {
-    List<Command> commands = captures.remove(stream);
-    driver.usable(context, "cuStreamEndCapture");
-    if (commands == null) {
-      throw new DriverException(ILLEGAL_STATE, "cuStreamEndCapture", "no capture has begun");
-    }
-    return commands;
+    return driver.handles.add(new Graph(captures.end(context, stream), OptionalLong.empty()));
   }
 
   @Override
   public Loop beginLoopCapture(long context, long stream) {
     String call = "cuStreamBeginCaptureToGraph";
-    List<Command> body = begin(context, stream, call);
+    Recording body = captures.begin(context, stream, call);
     long condition = driver.usable(context, call).machine.conditions().create();
-    return new Loop(
-        driver.handles.add(new Graph(List.of(new LoopCommand(condition, body)))), condition);
+    return new Loop(driver.handles.add(new Graph(body, OptionalLong.of(condition))), condition);
   }
 
   @Override
   public void endLoopCapture(long context, long stream) {
-    var _ = end(context, stream);
+    var _ = captures.end(context, stream);
   }
 
   @Override
@@ -86,31 +69,34 @@ final class FakeGraphs implements Graphs, GraphLoops {
   @Override
   public long instantiate(long context, long graph) {
     Graph source = driver.find(context, graph, Graph.class, "cuGraphInstantiateWithFlags");
-    return driver.handles.add(new Executable(source.commands()));
+    return driver.handles.add(new Executable(source));
   }
 
   @Override
   public boolean tryUpdate(long context, long executable, long graph) {
     String call = "cuGraphExecUpdate";
     Executable target = driver.find(context, executable, Executable.class, call);
-    List<Command> commands = driver.handles.get(graph, Graph.class, call).commands();
-    boolean alike = commands.size() == target.commands.size();
+    Graph update = driver.handles.get(graph, Graph.class, call);
+    boolean alike = update.hasShapeOf(target.graph);
     if (alike) {
-      target.commands = commands;
+      target.graph = update;
     }
     return alike;
   }
 
   @Override
   public void launchGraph(long context, long stream, long executable) {
-    Executable graph = driver.find(context, executable, Executable.class, "cuGraphLaunch");
+    Executable target = driver.find(context, executable, Executable.class, "cuGraphLaunch");
     FakeStream queue = driver.handles.get(stream, FakeStream.class, "cuGraphLaunch");
-    FakeEvent.Mark earlier = graph.lastLaunch.mark();
+    FakeEvent.Mark earlier = target.lastLaunch.mark();
     if (earlier != null) {
       driver.scheduler.enqueue(queue, earlier);
     }
-    graph.commands.forEach(command -> driver.scheduler.enqueue(queue, command));
-    driver.scheduler.enqueue(queue, graph.lastLaunch.recordOn(queue));
+    target
+        .graph
+        .launchOn(queue, driver.scheduler)
+        .forEach(command -> driver.scheduler.enqueue(queue, command));
+    driver.scheduler.enqueue(queue, target.lastLaunch.recordOn(queue));
   }
 
   @Override

@@ -3,9 +3,12 @@ package dev.warpjar.backend.fake.driver;
 import dev.warpjar.backend.fake.machine.Progress;
 import dev.warpjar.backend.fake.race.Clock;
 import dev.warpjar.backend.fake.race.Ticket;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A queue of commands. Any thread may add to it, and the {@link Scheduler}'s runner takes. */
@@ -13,6 +16,8 @@ final class FakeStream {
   final FakeDevice device;
 
   private final int number;
+  private final int originStream;
+  private final List<FakeStream> branches = new ArrayList<>(0);
   private final Deque<Queued> queue = new ConcurrentLinkedDeque<>();
   private final AtomicInteger unfinished = new AtomicInteger();
   private volatile Ticket last;
@@ -23,9 +28,22 @@ final class FakeStream {
   private record Queued(Command command, Clock seenByHost) {}
 
   FakeStream(FakeDevice device, int number) {
+    this(device, number, number);
+  }
+
+  private FakeStream(FakeDevice device, int number, int originStream) {
+    this.originStream = originStream;
     this.device = device;
     this.number = number;
-    last = new Ticket("nothing", number, 0, Clock.ZERO);
+    last = new Ticket("nothing", number, originStream, 0, Clock.ZERO);
+  }
+
+  /** Returns the stream for the nth branch, from 1, of the graphs that this one runs in turn. */
+  FakeStream branch(int nth, IntSupplier newNumbers) {
+    while (branches.size() < nth) {
+      branches.add(new FakeStream(device, newNumbers.getAsInt(), number));
+    }
+    return branches.get(nth - 1);
   }
 
   void add(Command command, Clock seenByHost) {
@@ -77,7 +95,7 @@ final class FakeStream {
   private Command.Execution execution(Queued first) {
     if (running == null) {
       Clock known = last.known().join(first.seenByHost);
-      last = new Ticket(first.command.description(), number, ++position, known);
+      last = new Ticket(first.command.description(), number, originStream, ++position, known);
       running = first.command.start(device.machine, last);
     }
     return running;

@@ -2,7 +2,6 @@ package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.machine.Progress;
 import dev.warpjar.backend.fake.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.time.Duration;
@@ -36,17 +35,7 @@ record LoopCommand(long condition, List<Command> body) implements Command {
         round.addAll(loop.body);
         round.add(this);
       }
-      return new Execution() {
-        @Override
-        public Progress advance(long deadline) {
-          return Progress.DONE;
-        }
-
-        @Override
-        public List<Command> sequel() {
-          return round;
-        }
-      };
+      return Execution.followedBy(round);
     }
 
     private void checkTime(Duration limit) {

@@ -37,14 +37,27 @@ final class Scheduler {
   }
 
   FakeStream newStream(FakeDevice device) {
-    return new FakeStream(device, streamCount.incrementAndGet());
+    return new FakeStream(device, newStreamNumber());
+  }
+
+  int newStreamNumber() {
+    return streamCount.incrementAndGet();
+  }
+
+  private void add(FakeStream stream, Command command, Clock known) {
+    synchronized (busy) {
+      stream.add(command, known);
+      busy.add(stream);
+    }
+  }
+
+  /** Queues part of a running graph. What the host has seen since its launch orders nothing. */
+  void enqueueInBranch(FakeStream branch, Command command) {
+    add(branch, command, Clock.ZERO);
   }
 
   void enqueue(FakeStream stream, Command command) {
-    synchronized (busy) {
-      stream.add(command, Objects.requireNonNull(seenByHost.get()));
-      busy.add(stream);
-    }
+    add(stream, command, Objects.requireNonNull(seenByHost.get()));
     // A driver's queue is finite too.
     if (stream.backlog() > MAX_BACKLOG) {
       poll(stream, () -> stream.backlog() <= MAX_BACKLOG / 2);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one device gives the kernels that run on it.
  *
- * @param activity counts the turns in which a stream of any device got on
+ * @param activity counts the turns in which a stream of any device got on, and polls of the host's
+ *     memory
  * @param helpers the threads that share a launch with the one that waits for it
  * @param shuffle the source of a seeded schedule's choices, or null for the fastest schedule
  */

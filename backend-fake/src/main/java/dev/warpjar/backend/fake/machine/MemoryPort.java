@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.machine.Access.Mode;
+import dev.warpjar.backend.fake.memory.HostBytes;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.race.BlockClocks;
@@ -32,7 +33,9 @@ public final class MemoryPort {
     }
     for (int rest = lanes; rest != 0; ) {
       Page page = locator.locate(access, mode, bytes, rest);
-      if (page.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
+      if (page.host != null) {
+        moveMapped(ordering, mode, page, page.host, bytes, transfer);
+      } else if (page.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
         synchronized (page) {
           move(ordering, mode, page, bytes, transfer);
         }
@@ -43,7 +46,24 @@ public final class MemoryPort {
     }
   }
 
-  private void move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
+  private void moveMapped(
+      Ordering ordering, Mode mode, Page page, HostBytes host, int bytes, Transfer transfer) {
+    synchronized (page) {
+      for (int rest = locator.group; rest != 0; rest &= rest - 1) {
+        host.fetch(page, offsets[Integer.numberOfTrailingZeros(rest)], bytes);
+      }
+      for (int rest = move(ordering, mode, page, bytes, transfer); rest != 0; rest &= rest - 1) {
+        host.flush(page, offsets[Integer.numberOfTrailingZeros(rest)], bytes);
+      }
+    }
+    if (ordering.isStrong() && mode != Mode.WRITE) {
+      // The host may write at any time, so neither this launch nor one that waits for it is stuck.
+      warp.block.grid.machine.activity().incrementAndGet();
+    }
+  }
+
+  /** Returns the lanes that changed memory. */
+  private int move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
     int group = locator.group;
     int changed = transfer.move(warp, page, offsets, group);
     if (checks != null) {
@@ -55,6 +75,7 @@ public final class MemoryPort {
     if (ordering.isStrong() && changed != 0) {
       warp.spin.onChange();
     }
+    return changed;
   }
 
   /** Faults unless a lane's address is a multiple of a power of two. */

@@ -99,6 +99,7 @@ public final class Messages {
           case VARIABLE -> "variable " + array.name;
           case CONSTANT -> "constant " + array.name;
           case MALLOC -> "a block from malloc";
+          case MAPPED -> "the pinned buffer at 0x" + Long.toHexString(array.address);
           case HOST -> "the array at 0x" + Long.toHexString(array.address);
         };
     GridRequest.Pointer nearest = null;
@@ -110,20 +111,26 @@ public final class Messages {
         nearest = pointer;
       }
     }
-    if (nearest != null && array.origin == Allocation.Origin.HOST) {
+    boolean isMapped = array.origin == Allocation.Origin.MAPPED;
+    if (nearest != null && (isMapped || array.origin == Allocation.Origin.HOST)) {
+      String noun = isMapped ? "pinned buffer " : "array ";
       long start = nearest.address() - array.address;
       name =
           start == 0
-              ? "array " + nearest.name()
-              : "the array that has " + nearest.name() + " at offset " + start;
+              ? noun + nearest.name()
+              : "the " + noun + "that has " + nearest.name() + " at offset " + start;
     }
     return offset(address - array.address, name, array.size);
   }
 
   /** Ends the sentence about an access that lacks a wait. */
   public static String clash(Footprint.Clash clash) {
-    return ", which %s %s on another stream. Record an event after the one that must be first, and make the other stream wait for it"
-        .formatted(clash.other().description, clash.otherWrote() ? "writes" : "reads");
+    String where =
+        clash.inSameGraph()
+            ? "in another branch of the graph. Put both in one branch, or join the first before the second"
+            : "on another stream. Record an event after the one that must be first, and make the other stream wait for it";
+    return ", which %s %s %s"
+        .formatted(clash.other().description, clash.otherWrote() ? "writes" : "reads", where);
   }
 
   /** Ends the sentence about an access to a block that has changed hands without a wait. */

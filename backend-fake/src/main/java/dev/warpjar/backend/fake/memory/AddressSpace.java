@@ -1,5 +1,6 @@
 package dev.warpjar.backend.fake.memory;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -30,8 +31,17 @@ public final class AddressSpace {
   private int nextCell = FIRST_CELL;
 
   /** Returns a new allocation of at most 1 TiB, or null if no addresses are left. */
-  public synchronized @Nullable Allocation allocate(
-      long size, Allocation.Origin origin, String name) {
+  public @Nullable Allocation allocate(long size, Allocation.Origin origin, String name) {
+    return place(size, origin, name, null);
+  }
+
+  /** As {@link #allocate}, for addresses that lead to pinned memory. */
+  public @Nullable Allocation map(MemorySegment pinned) {
+    return place(pinned.byteSize(), Allocation.Origin.MAPPED, "", pinned);
+  }
+
+  private synchronized @Nullable Allocation place(
+      long size, Allocation.Origin origin, String name, @Nullable MemorySegment pinned) {
     while (freed.size() > FREED_REMEMBERED) {
       forget(freed.remove());
     }
@@ -49,7 +59,7 @@ public final class AddressSpace {
       run = occupant == null || occupant.isFreed() ? run + 1 : 0;
     }
     long address = ((long) (nextCell - needed) << CELL_BITS) + GUARD_BYTES;
-    Allocation allocation = new Allocation(address, size, origin, name, this);
+    Allocation allocation = new Allocation(address, size, origin, name, pinned, this);
     for (int cell = nextCell - needed; cell < nextCell; cell++) {
       @Nullable Allocation[] row = rows[cell / ROW_CELLS];
       if (row == null) {

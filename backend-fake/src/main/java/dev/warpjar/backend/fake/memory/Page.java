@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run of bytes: a piece of an allocation, a shared variable, or a warp's stacks. A global page's
@@ -30,12 +31,16 @@ public final class Page {
   /** The commands that have used a global page. */
   public final Footprints footprints;
 
+  /** Where a mapped page's bytes really are; null for any other. */
+  public final @Nullable HostBytes host;
+
   public Page(Space space, long base, int size) {
-    this(space, base, size, _ -> {});
+    this(space, base, size, null, _ -> {});
   }
 
   /** Takes what to tell of each change in the heap that the page's footprints take. */
-  Page(Space space, long base, int size, LongConsumer onHeapChange) {
+  Page(Space space, long base, int size, @Nullable HostBytes host, LongConsumer onHeapChange) {
+    this.host = host;
     this.space = space;
     this.base = base;
     this.bytes = new byte[size];
@@ -100,6 +105,17 @@ public final class Page {
       case 8 -> LONGS.set(bytes, offset, value);
       case 2 -> SHORTS.set(bytes, offset, (short) value);
       default -> bytes[offset] = (byte) value;
+    }
+  }
+
+  /** Writes a range as if a value lay at every multiple of 8. */
+  public void fill(int offset, int length, long pattern) {
+    int filled = Math.min(Long.BYTES, length);
+    for (int at = offset; at < offset + filled; at++) {
+      bytes[at] = (byte) (pattern >>> (at % Long.BYTES * Byte.SIZE));
+    }
+    for (; filled < length; filled *= 2) {
+      System.arraycopy(bytes, offset, bytes, offset + filled, Math.min(filled, length - filled));
     }
   }
 

@@ -23,7 +23,11 @@ public final class Footprint {
   private static final Use[] USES = Use.values();
 
   /** A byte that a command of another stream has used, with no order between the two. */
-  public record Clash(int offset, Ticket other, boolean otherWrote) {}
+  public record Clash(int offset, Ticket other, boolean otherWrote, boolean inSameGraph) {
+    static Clash of(int offset, Ticket ticket, Ticket other, boolean otherWrote) {
+      return new Clash(offset, other, otherWrote, ticket.originStream == other.originStream);
+    }
+  }
 
   final Ticket ticket;
   final List<Footprint> rivals = new ArrayList<>(0);
@@ -71,7 +75,7 @@ public final class Footprint {
       for (Use theirs : USES) {
         int at = use.conflictsWith(theirs) ? rival.find(theirs, offset, length) : -1;
         if (at >= 0 && !ticket.follows(rival.ticket)) {
-          return new Clash(at, rival.ticket, theirs != Use.READ);
+          return Clash.of(at, ticket, rival.ticket, theirs != Use.READ);
         }
       }
     }

@@ -9,11 +9,15 @@ public final class Ticket {
 
   public final int stream;
 
+  /** The stream that launched the graph, for a command in a branch; else the command's own. */
+  final int originStream;
+
   private final int position;
   private volatile Clock known;
 
   /** Takes a position from 1. */
-  public Ticket(String description, int stream, int position, Clock known) {
+  public Ticket(String description, int stream, int originStream, int position, Clock known) {
+    this.originStream = originStream;
     this.description = description;
     this.stream = stream;
     this.position = position;

@@ -10,7 +10,7 @@ class LaunchHistoryTest {
   private final LaunchHistory launch = new LaunchHistory(_ -> {});
 
   private static Footprint page(int bytes) {
-    return new Footprint(new Ticket("a launch", 1, 1, Clock.ZERO), bytes, _ -> {});
+    return new Footprint(new Ticket("a launch", 1, 1, 1, Clock.ZERO), bytes, _ -> {});
   }
 
   @Test
