@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The qualified export names modules that are built later.
 module dev.warpjar.backend.common {
   requires transitive dev.warpjar;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.warpjar.backend.common to

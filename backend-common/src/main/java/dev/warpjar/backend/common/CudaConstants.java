@@ -32,6 +32,18 @@ public final class CudaConstants {
   /** {@code CU_POINTER_ATTRIBUTE_DEVICE_POINTER}. */
   public static final int POINTER_ATTRIBUTE_DEVICE_POINTER = 3;
 
+  /** {@code CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES}. */
+  public static final int POOL_ALLOW_INTERNAL_DEPENDENCIES = 3;
+
+  /** {@code CU_MEMPOOL_ATTR_RELEASE_THRESHOLD}. */
+  public static final int POOL_RELEASE_THRESHOLD = 4;
+
+  /** {@code CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT}. */
+  public static final int POOL_RESERVED_BYTES = 5;
+
+  /** The JDK recompiles a method handle, under locks, at its 128th call. */
+  public static final int CALLS_TO_SETTLE_A_HANDLE = 130;
+
   private static final int EVENT_DISABLE_TIMING = 2;
 
   private CudaConstants() {}

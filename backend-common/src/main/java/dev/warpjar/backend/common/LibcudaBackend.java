@@ -58,6 +58,7 @@ public abstract class LibcudaBackend implements Backend {
 
   @SuppressWarnings("MustBeClosedChecker")
   private Driver open() throws UnusableException {
+    Rehearsal.linkOnce(this);
     // A rejected library is unloaded, or the loader would answer a later probe with it. Once
     // cuInit has run it may own threads, so from then on it stays.
     Arena lifetime = Arena.ofShared();
@@ -116,12 +117,16 @@ public abstract class LibcudaBackend implements Backend {
     }
   }
 
+  MethodHandle linkOneArgument() {
+    return link(FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+  }
+
   private void require(Loaded library, String function, long argument) throws UnusableException {
     MemorySegment address = library.symbols().find(function).orElse(null);
     if (address == null) {
       throw Diagnosis.incomplete(library.location(), List.of(function));
     }
-    MethodHandle handle = link(FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+    MethodHandle handle = linkOneArgument();
     int code;
     try {
       code = (int) handle.invokeExact(address, argument);

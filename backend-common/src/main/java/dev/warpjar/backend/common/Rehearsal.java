@@ -1,48 +1,73 @@
 package dev.warpjar.backend.common;
 
+import dev.warpjar.Device;
+import dev.warpjar.DeviceArray;
+import dev.warpjar.DeviceOptions;
+import dev.warpjar.KernelModule;
+import dev.warpjar.Launch;
+import dev.warpjar.ptx.manifest.ManifestText;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import jdk.jfr.FlightRecorder;
 
 /**
- * Uses the fifth of a second that the driver takes to start: another thread loads and links the
- * code that a program's first allocation, module and launch will run. It changes only when that
- * work is done, so nothing waits for it and its failure is ignored.
+ * Uses the time that the driver takes to start: other threads load and link the code of a program's
+ * first request, by making one on a {@link StandIn}. It changes only when that work is done, so
+ * nothing waits for it and its failure is ignored.
  */
 final class Rehearsal implements Runnable {
-  /** In the order of their first use. These are names because the layers above are out of sight. */
+  /** What only an area in a jar needs. These are names because most are out of sight. */
   static final List<String> CLASSES =
       List.of(
           """
-          runtime.Context runtime.DriverCaps spi.DeviceAttribute model.DeviceFeature model.Dim3
-          runtime.Resources runtime.Lingering runtime.GpuHealth runtime.Watcher runtime.Staging
-          runtime.ModuleCache runtime.LoadedModule runtime.RequestChoice MemoryPool runtime.Pool
-          runtime.WorkQueue runtime.Usage runtime.RecentLaunches runtime.Progress DeviceStream
-          BindingV1 BindingV1$Call ArgumentWriter BindingV1$Kernels BindingV1$Area Launch
-          runtime.ArgumentBlock StreamLoan Element runtime.Allocation runtime.Fence runtime.Events
-          ArrayView runtime.Region runtime.Copies runtime.Recording runtime.Backoff
-          runtime.UploadRing runtime.PinnedRange runtime.PinnedRange$Block runtime.Transfer
-          runtime.StagingBuffer runtime.Crew runtime.Log KernelModule ptx.manifest.ManifestText
-          ptx.manifest.ManifestReader ptx.manifest.AreaManifest ptx.KernelSignature
-          ptx.KernelParameter ptx.PtxTier ptx.PtxVersion area.AreaPtx area.EmbeddedPtx area.Image
-          area.ImageRequest backend.common.ModuleImage runtime.Log$Holder Kernel runtime.LoadedKernel
-          """
-              .replace('\n', ' ')
+          BindingV1$Kernels BindingV1$Area area.StoredArea$Contents area.EmbeddedPtx$Cubin \
+          backend.common.ModuleImage backend.common.CudaConstants backend.common.IdleObjects"""
               .split(" "));
 
-  private static final AtomicBoolean STARTED = new AtomicBoolean();
+  private static final String PTX =
+      ".version 7.0 .target sm_75 .address_size 64 .entry k(.param .u64 array) { ret; }";
 
-  private record Key(String name, int number) {}
+  private static final String MANIFEST =
+      """
+      warpjar-area 1
+      name rehearsal
+      kernel k
+      parameter pointer 8 8 array float*
+      ptx sm_75 7.0 HASH
+      end
+      """;
 
+  private static final Set<Part> STARTED = ConcurrentHashMap.newKeySet();
+
+  private enum Part {
+    FIRST_LINK,
+    BACKEND,
+    REQUEST
+  }
+
+  private final Part part;
   private final LibcudaBackend backend;
 
-  private Rehearsal(LibcudaBackend backend) {
+  private Rehearsal(Part part, LibcudaBackend backend) {
+    this.part = part;
     this.backend = backend;
   }
 
+  /** Starts the JVM's first link, its slowest step, while the caller looks for the library. */
+  static void linkOnce(LibcudaBackend backend) {
+    startOnce(Part.FIRST_LINK, backend);
+  }
+
   static void startOnce(LibcudaBackend backend) {
-    if (Runtime.getRuntime().availableProcessors() > 1 && !STARTED.getAndSet(true)) {
-      Thread thread = new Thread(null, new Rehearsal(backend), "warpjar-rehearsal", 0, false);
+    startOnce(Part.BACKEND, backend);
+    startOnce(Part.REQUEST, backend);
+  }
+
+  private static void startOnce(Part part, LibcudaBackend backend) {
+    if (Runtime.getRuntime().availableProcessors() > 1 && STARTED.add(part)) {
+      Thread thread = new Thread(null, new Rehearsal(part, backend), "warpjar-rehearsal", 0, false);
       thread.setDaemon(true);
       thread.start();
     }
@@ -52,16 +77,49 @@ final class Rehearsal implements Runnable {
     return Class.forName("dev.warpjar.".concat(name));
   }
 
+  /** Nobody may find a device that does not exist in a log or a flight recording. */
+  private static boolean isWatched() {
+    Module jfr = ModuleLayer.boot().findModule("jdk.jfr").orElse(null);
+    return (jfr != null
+            && Rehearsal.class.getModule().canRead(jfr)
+            && FlightRecorder.isInitialized())
+        || System.getLogger("dev.warpjar").isLoggable(System.Logger.Level.DEBUG);
+  }
+
+  static float[] request() {
+    DeviceOptions options = DeviceOptions.DEFAULT.withOrdinal(0).withMemoryBudget(Long.MAX_VALUE);
+    try (Device device = Device.open(new StandIn(), options);
+        DeviceArray.OfFloat array = device.upload(new float[1]);
+        KernelModule module = device.loadPtx(PTX)) {
+      module.kernel("k").launch(Launch.of(1, 1), array);
+      return array.toArray();
+    }
+  }
+
+  /** The JDK's first digest, and its first comparison of records, each take milliseconds. */
+  static boolean manifestEqualsItself() {
+    String text = MANIFEST.replace("HASH", Sha256.of(new byte[1]));
+    return Set.of(ManifestText.read(text), text, MANIFEST).contains(ManifestText.read(text));
+  }
+
   @Override
   public void run() {
     try {
-      backend.rehearse();
-      for (String name : CLASSES) {
-        initialise(name);
+      switch (part) {
+        case FIRST_LINK -> backend.linkOneArgument();
+        case BACKEND -> {
+          backend.rehearse();
+          boolean _ = manifestEqualsItself();
+          for (String name : CLASSES) {
+            initialise(name);
+          }
+        }
+        case REQUEST -> {
+          if (!isWatched()) {
+            float[] _ = request();
+          }
+        }
       }
-      // The JDK's first digest, and its first comparison of records, each take milliseconds.
-      Key key = new Key(Sha256.of(new byte[1]), 0);
-      boolean _ = key.equals(new Key("", key.hashCode()));
     } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
       // A shaded jar may have renamed them. Whatever else went wrong, their real user reports.
     }

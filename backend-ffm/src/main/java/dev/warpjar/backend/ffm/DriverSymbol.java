@@ -36,6 +36,7 @@ enum DriverSymbol {
   PRIMARY_CTX_RELEASE("cuDevicePrimaryCtxRelease_v2", 1),
   CTX_PUSH_CURRENT("cuCtxPushCurrent_v2", 1),
   CTX_POP_CURRENT("cuCtxPopCurrent_v2", 1),
+  THREAD_EXCHANGE_CAPTURE_MODE("cuThreadExchangeStreamCaptureMode", 1),
 
   MEM_ALLOC("cuMemAlloc_v2", 2),
   MEM_FREE("cuMemFree_v2", 1),
@@ -117,6 +118,12 @@ enum DriverSymbol {
   final int parameterCount;
   final Need need;
 
+  /**
+   * Whether another library's capture in global mode may forbid the call. CUDA has no list of those
+   * calls, so this is true of all that do more than queue work.
+   */
+  final boolean disturbsCaptures;
+
   /** The optional feature that a driver without this symbol lacks. */
   final @Nullable Class<?> feature;
 
@@ -130,6 +137,16 @@ enum DriverSymbol {
     this.parameterCount = parameterCount;
     this.need = feature == null ? Need.REQUIRED : Need.OPTIONAL;
     this.feature = feature;
+    this.disturbsCaptures = !onlyQueues(exportedName);
+  }
+
+  private static boolean onlyQueues(String exportedName) {
+    return exportedName.startsWith("cuLaunch")
+        || exportedName.startsWith("cuMemcpy")
+        || exportedName.startsWith("cuMemset")
+        || exportedName.equals("cuGraphLaunch")
+        || exportedName.equals("cuEventRecord")
+        || exportedName.equals("cuStreamWaitEvent");
   }
 
   static String documentedName(String exportedName) {

@@ -3,6 +3,7 @@ package dev.warpjar.backend.ffm;
 import static dev.warpjar.backend.ffm.Libcuda.NO_CONTEXT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.warpjar.backend.common.ComputeMode;
 import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.backend.common.EventBranches;
 import dev.warpjar.backend.common.ModuleImage;
@@ -29,6 +30,7 @@ import java.util.UUID;
 final class FfmDriver implements Driver {
   private final Libcuda cuda;
   private final CudaVersion version;
+  private final ImpliedContexts implied;
   private final PrintingModules printing = new PrintingModules();
   private final PinnedScopes pinnedScopes = new PinnedScopes();
   private final List<Object> features;
@@ -36,6 +38,7 @@ final class FfmDriver implements Driver {
   FfmDriver(Libcuda cuda, CudaVersion version) {
     this.cuda = cuda;
     this.version = version;
+    this.implied = new ImpliedContexts(cuda, version);
     this.features =
         List.of(
             new FfmFeatures(cuda),
@@ -112,8 +115,7 @@ final class FfmDriver implements Driver {
   public int deviceAttribute(int ordinal, DeviceAttribute attribute) {
     int device = device(ordinal);
     try {
-      return (int)
-          cuda.fetch(NO_CONTEXT, DriverSymbol.DEVICE_GET_ATTRIBUTE, attribute.code(), device);
+      return attribute(device, attribute.code());
     } catch (DriverException e) {
       if (e.code() == DriverCodes.INVALID_VALUE) {
         return 0;
@@ -122,9 +124,18 @@ final class FfmDriver implements Driver {
     }
   }
 
+  private int attribute(int device, int code) {
+    return (int) cuda.fetch(NO_CONTEXT, DriverSymbol.DEVICE_GET_ATTRIBUTE, code, device);
+  }
+
   @Override
   public long retainContext(int ordinal) {
-    return cuda.fetch(NO_CONTEXT, DriverSymbol.PRIMARY_CTX_RETAIN, device(ordinal));
+    int device = device(ordinal);
+    try {
+      return cuda.fetch(NO_CONTEXT, DriverSymbol.PRIMARY_CTX_RETAIN, device);
+    } catch (DriverException refusal) {
+      throw ComputeMode.explain(refusal, () -> attribute(device, ComputeMode.ATTRIBUTE));
+    }
   }
 
   @Override
@@ -271,8 +282,7 @@ final class FfmDriver implements Driver {
 
   @Override
   public void launch(long context, long stream, long function, KernelLaunch launch) {
-    cuda.launch(
-        cuda.unlessImplied(context, stream), DriverSymbol.LAUNCH_KERNEL, stream, function, launch);
+    implied.launch(context, stream, function, launch);
   }
 
   @Override
@@ -287,7 +297,7 @@ final class FfmDriver implements Driver {
 
   @Override
   public boolean isStreamDone(long context, long stream) {
-    return cuda.poll(cuda.unlessImplied(context, stream), DriverSymbol.STREAM_QUERY, stream)
+    return implied.isStreamDone(context, stream)
         && (!printing.any() || cuda.poll(context, DriverSymbol.STREAM_SYNCHRONIZE, stream));
   }
 

@@ -12,11 +12,6 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
   private static final int LOCATION_TYPE = 8;
   private static final int LOCATION_ID = 12;
 
-  // CUmemPool_attribute
-  private static final int REUSE_ALLOW_INTERNAL_DEPENDENCIES = 3;
-  private static final int RELEASE_THRESHOLD = 4;
-  private static final int RESERVED_MEM_CURRENT = 5;
-
   @Override
   public long createPool(long context, int ordinal) {
     long pool;
@@ -27,8 +22,8 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
       pool = cuda.fetch(context, DriverSymbol.MEM_POOL_CREATE, properties.address(0));
     }
     try {
-      set(context, pool, RELEASE_THRESHOLD, -1);
-      set(context, pool, REUSE_ALLOW_INTERNAL_DEPENDENCIES, 0);
+      set(context, pool, CudaConstants.POOL_RELEASE_THRESHOLD, -1);
+      set(context, pool, CudaConstants.POOL_ALLOW_INTERNAL_DEPENDENCIES, 0);
       return pool;
     } catch (DriverException e) {
       destroyPool(context, pool);
@@ -50,17 +45,12 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
 
   @Override
   public long allocateFromPool(long context, long stream, long pool, long bytes) {
-    return cuda.fetch(
-        cuda.unlessImplied(context, stream),
-        DriverSymbol.MEM_ALLOC_FROM_POOL_ASYNC,
-        bytes,
-        pool,
-        stream);
+    return cuda.fetch(context, DriverSymbol.MEM_ALLOC_FROM_POOL_ASYNC, bytes, pool, stream);
   }
 
   @Override
   public void freeToPool(long context, long stream, long address) {
-    cuda.call(cuda.unlessImplied(context, stream), DriverSymbol.MEM_FREE_ASYNC, address, stream);
+    cuda.call(context, DriverSymbol.MEM_FREE_ASYNC, address, stream);
   }
 
   @Override
@@ -70,7 +60,7 @@ record FfmPools(Libcuda cuda) implements MemoryPools {
           context,
           DriverSymbol.MEM_POOL_GET_ATTRIBUTE,
           pool,
-          RESERVED_MEM_CURRENT,
+          CudaConstants.POOL_RESERVED_BYTES,
           bytes.address(0));
       return OptionalLong.of(bytes.getLong(0));
     }

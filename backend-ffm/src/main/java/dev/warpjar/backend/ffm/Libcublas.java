@@ -41,14 +41,9 @@ final class Libcublas {
   /** Makes a call and returns its status. Allocates nothing. */
   int attempt(long context, BlasSymbol symbol, long[] arguments) {
     MemorySegment function = Objects.requireNonNull(functions.get(symbol), symbol.exportedName);
-    if (context == Libcuda.NO_CONTEXT) {
+    // Within a context, cuBLAS may allocate or load a module in any call.
+    try (ThreadState _ = cuda.enter(context, context != Libcuda.NO_CONTEXT, symbol.exportedName)) {
       return WideDowncall.invoke(function, arguments);
-    }
-    cuda.push(context, symbol.exportedName);
-    try {
-      return WideDowncall.invoke(function, arguments);
-    } finally {
-      cuda.pop(context);
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.warpjar.backend.ffm.DriverSymbol.CTX_POP_CURRENT;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_PUSH_CURRENT;
 import static dev.warpjar.backend.ffm.DriverSymbol.DRIVER_GET_VERSION;
 
+import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
@@ -16,28 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The loaded driver: calls its functions within a context, and turns result codes into exceptions.
  * A call that succeeds allocates nothing, which is why there are overloads and no varargs.
- *
- * <p>The current context belongs to the OS thread, so nothing between a push and its pop may block:
- * a virtual thread could come back on another carrier.
  */
 @SuppressWarnings("EnumOrdinal") // An index that never leaves this class.
 final class Libcuda {
   /** In place of a context, for the functions that need none. */
   static final long NO_CONTEXT = 0;
 
-  /** The JDK recompiles a method handle, under locks, at its 128th call. */
-  private static final int CALLS_TO_SETTLE = 130;
-
-  /** CUDA 13.0. Older drivers may too, but have not been tried. */
-  private static final int FIRST_TO_IMPLY_CONTEXTS = 13000;
-
-  /** The handles up to {@code CU_STREAM_PER_THREAD} mean a stream of the current context. */
-  private static final long LAST_DEFAULT_STREAM = 2;
-
   private final @Nullable MemorySegment[] functions =
       new MemorySegment[DriverSymbol.values().length];
 
-  private final boolean streamsImplyContexts;
+  private final ThreadState.Idle threadStates;
 
   Libcuda(SymbolLookup symbols) {
     for (DriverSymbol symbol : DriverSymbol.values()) {
@@ -48,7 +37,11 @@ final class Libcuda {
       }
     }
     settle(Downcall::invoke);
-    streamsImplyContexts = (int) fetch(NO_CONTEXT, DRIVER_GET_VERSION) >= FIRST_TO_IMPLY_CONTEXTS;
+    threadStates =
+        new ThreadState.Idle(
+            function(CTX_PUSH_CURRENT),
+            function(CTX_POP_CURRENT),
+            function(DriverSymbol.THREAD_EXCHANGE_CAPTURE_MODE));
   }
 
   /** A way to call a function of one argument. */
@@ -56,22 +49,13 @@ final class Libcuda {
     long invoke(MemorySegment function, long argument);
   }
 
-  /** Gets a caller's handle's recompilation done now, while no context is pushed. */
+  /** Gets a caller's handle's recompilation done now, while no {@link ThreadState} is entered. */
   void settle(Caller caller) {
     try (Scratch version = Scratch.borrow()) {
-      for (int i = 0; i < CALLS_TO_SETTLE; i++) {
+      for (int i = 0; i < CudaConstants.CALLS_TO_SETTLE_A_HANDLE; i++) {
         caller.invoke(function(DRIVER_GET_VERSION), version.address(0));
       }
     }
-  }
-
-  /**
-   * Returns the context to bind for a launch, a query, or a pool's allocation or free. The driver
-   * takes theirs from the stream, whatever is current, and binding would add a seventh to the last
-   * two.
-   */
-  long unlessImplied(long context, long stream) {
-    return streamsImplyContexts && stream > LAST_DEFAULT_STREAM ? NO_CONTEXT : context;
   }
 
   boolean hasSymbolsOf(Class<?> feature) {
@@ -161,11 +145,8 @@ final class Libcuda {
       throw new AssertionError(symbol.exportedName + " takes " + symbol.parameterCount);
     }
     MemorySegment function = function(symbol);
-    push(context, symbol.documentedName);
-    try {
+    try (ThreadState _ = enter(context, symbol.disturbsCaptures, symbol.documentedName)) {
       return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
-    } finally {
-      pop(context);
     }
   }
 
@@ -177,8 +158,7 @@ final class Libcuda {
     int sharedBytes = launch.sharedBytes();
     long parameters = launch.kernelParams();
     long code;
-    push(context, symbol.documentedName);
-    try {
+    try (ThreadState _ = enter(context, false, symbol.documentedName)) {
       code =
           Downcall.invoke(
               function,
@@ -193,29 +173,15 @@ final class Libcuda {
               stream,
               parameters,
               0);
-    } finally {
-      pop(context);
     }
     check(symbol, (int) code);
   }
 
-  /** Makes a context current for the call that {@code purpose} names. */
-  void push(long context, String purpose) {
-    if (context == NO_CONTEXT) {
-      return;
-    }
-    int code = (int) Downcall.invoke(function(CTX_PUSH_CURRENT), context);
-    if (code != 0) {
-      throw new DriverException(
-          code, CTX_PUSH_CURRENT.documentedName, "before " + DriverSymbol.documentedName(purpose));
-    }
-  }
-
-  /** Its code is dropped: it follows a push that worked, and must not hide the call's own. */
-  void pop(long context) {
-    if (context != NO_CONTEXT) {
-      Downcall.invoke(function(CTX_POP_CURRENT), 0);
-    }
+  /** Does {@link ThreadState#enter}, or returns null if there is nothing to change. */
+  @Nullable ThreadState enter(long context, boolean relax, String purpose) {
+    return context == NO_CONTEXT && !relax
+        ? null
+        : threadStates.borrow().enter(context, relax, purpose);
   }
 
   private MemorySegment function(DriverSymbol symbol) {

@@ -3,6 +3,7 @@ package dev.warpjar.backend.ffm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.warpjar.backend.common.ComputeMode;
 import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.backend.common.ModuleImage;
 import dev.warpjar.model.DriverCodes;
@@ -47,9 +48,6 @@ class HeadersTest {
         ALLOCATION_TYPE offsetof(CUmemPoolProps, allocType)
         LOCATION_TYPE offsetof(CUmemPoolProps, location.type)
         LOCATION_ID offsetof(CUmemPoolProps, location.id)
-        REUSE_ALLOW_INTERNAL_DEPENDENCIES CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES
-        RELEASE_THRESHOLD CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
-        RESERVED_MEM_CURRENT CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT
         """);
     claims.constants(
         FfmRowCopies.class,
@@ -62,6 +60,12 @@ class HeadersTest {
         HOST_ADDRESS offsetof(CUDA_MEMCPY2D, srcHost)
         DEVICE_ADDRESS offsetof(CUDA_MEMCPY2D, srcDevice)
         PITCH offsetof(CUDA_MEMCPY2D, srcPitch)
+        """);
+    claims.constants(
+        ImpliedContexts.class,
+        """
+        INVALID_CONTEXT CUDA_ERROR_INVALID_CONTEXT
+        CONTEXT_IS_DESTROYED CUDA_ERROR_CONTEXT_IS_DESTROYED
         """);
     claims.constants(
         FfmGraphs.class, "ERROR_GRAPH_EXEC_UPDATE_FAILURE CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE");
@@ -115,7 +119,13 @@ class HeadersTest {
         MEMORYTYPE_HOST CU_MEMORYTYPE_HOST
         MEMORYTYPE_DEVICE CU_MEMORYTYPE_DEVICE
         POINTER_ATTRIBUTE_DEVICE_POINTER CU_POINTER_ATTRIBUTE_DEVICE_POINTER
+        POOL_ALLOW_INTERNAL_DEPENDENCIES CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES
+        POOL_RELEASE_THRESHOLD CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
+        POOL_RESERVED_BYTES CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT
         """);
+    claims.equal(ComputeMode.ATTRIBUTE, "CU_DEVICE_ATTRIBUTE_COMPUTE_MODE");
+    claims.equal(ComputeMode.PROHIBITED, "CU_COMPUTEMODE_PROHIBITED");
+    claims.equal(ComputeMode.EXCLUSIVE_PROCESS, "CU_COMPUTEMODE_EXCLUSIVE_PROCESS");
     claims.equal(CudaConstants.eventFlags(false), "CU_EVENT_DISABLE_TIMING");
     claims.equal(ModuleImage.optionKeys()[0], "CU_JIT_ERROR_LOG_BUFFER");
     claims.equal(ModuleImage.optionKeys()[1], "CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES");

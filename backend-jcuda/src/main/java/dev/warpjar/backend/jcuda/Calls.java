@@ -1,5 +1,6 @@
 package dev.warpjar.backend.jcuda;
 
+import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.model.DriverException;
 import java.util.function.IntSupplier;
 import jcuda.CudaException;
@@ -8,39 +9,61 @@ import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
 /**
- * Makes JCuda calls within a context, and turns result codes into exceptions.
+ * Makes JCuda calls within a context, exempt from other libraries' captures, and turns result codes
+ * into exceptions.
  *
- * <p>The current context belongs to the OS thread, so nothing between a push and its pop may block:
- * a virtual thread could come back on another carrier.
+ * <p>The current context and the capture mode belong to the OS thread, so nothing may block while
+ * they are changed: a virtual thread could come back on another carrier.
  */
 final class Calls {
   private Calls() {}
 
   /** Makes a call that needs no context. */
   static void call(String name, IntSupplier call) {
-    int code;
-    try {
-      code = call.getAsInt();
-    } catch (CudaException e) {
-      code = codeOf(e);
-    }
-    check(name, code);
+    check(name, relaxed(call));
   }
 
   static void call(long context, String name, IntSupplier call) {
     CUcontext bound = Handles.set(new CUcontext(), context);
     int code;
+    push(bound, name);
     try {
-      push(bound, name);
-      try {
-        code = call.getAsInt();
-      } finally {
-        pop(bound);
-      }
-    } catch (CudaException e) {
-      code = codeOf(e);
+      code = relaxed(call);
+    } finally {
+      pop(bound);
     }
     check(name, code);
+  }
+
+  private static int relaxed(IntSupplier call) {
+    int[] mode = new int[1];
+    boolean relaxed = relax(mode);
+    try {
+      return call.getAsInt();
+    } catch (CudaException e) {
+      return codeOf(e);
+    } finally {
+      if (relaxed) {
+        exchangeMode(mode);
+      }
+    }
+  }
+
+  /**
+   * Sets the thread's capture mode to relaxed, and keeps the old one in {@code mode}. That fails
+   * only where the driver is unusable, which the call itself will report.
+   */
+  static boolean relax(int[] mode) {
+    mode[0] = CudaConstants.STREAM_CAPTURE_MODE_RELAXED;
+    return exchangeMode(mode);
+  }
+
+  static boolean exchangeMode(int[] mode) {
+    try {
+      return JCudaDriver.cuThreadExchangeStreamCaptureMode(mode) == CUresult.CUDA_SUCCESS;
+    } catch (CudaException e) {
+      return false;
+    }
   }
 
   static void push(CUcontext context, String purpose) {
@@ -57,7 +80,11 @@ final class Calls {
 
   /** Its code is dropped: it follows a push that worked, and must not hide the call's own. */
   static void pop(CUcontext popped) {
-    JCudaDriver.cuCtxPopCurrent(popped);
+    try {
+      JCudaDriver.cuCtxPopCurrent(popped);
+    } catch (CudaException dropped) {
+      // The code, in a program that has enabled JCuda's exceptions.
+    }
   }
 
   static void check(String name, int code) {

@@ -38,6 +38,15 @@ final class HotCall implements AutoCloseable {
     Kind(String function) {
       this.function = function;
     }
+
+    /** Another library's capture in global mode may forbid all that do more than queue work. */
+    boolean disturbsCaptures() {
+      return switch (this) {
+        case ALLOCATE, FREE, STREAM_QUERY, STREAM_SYNCHRONIZE, EVENT_QUERY, EVENT_SYNCHRONIZE ->
+            true;
+        default -> false;
+      };
+    }
   }
 
   private static final IdleObjects<HotCall> IDLE =
@@ -56,6 +65,7 @@ final class HotCall implements AutoCloseable {
   private final CUmemoryPool pool = new CUmemoryPool();
   private final CUdeviceptr device = new CUdeviceptr();
   private final Pointer host = new Pointer();
+  private final int[] captureMode = new int[1];
   private Dim3 grid = Dim3.of(1);
   private Dim3 block = grid;
   private long bytes;
@@ -109,15 +119,18 @@ final class HotCall implements AutoCloseable {
 
   private int within(long contextHandle, Kind kind, long streamHandle, long handle) {
     Handles.set(stream, streamHandle);
+    boolean disturbsCaptures = kind.disturbsCaptures();
+    Calls.push(Handles.set(context, contextHandle), kind.function);
+    boolean relaxed = disturbsCaptures && Calls.relax(captureMode);
     try {
-      Calls.push(Handles.set(context, contextHandle), kind.function);
-      try {
-        return invoke(kind, handle);
-      } finally {
-        Calls.pop(context);
-      }
+      return invoke(kind, handle);
     } catch (CudaException e) {
       return Calls.codeOf(e);
+    } finally {
+      if (relaxed) {
+        Calls.exchangeMode(captureMode);
+      }
+      Calls.pop(context);
     }
   }
 

@@ -67,6 +67,7 @@ public final class JcudaBackend extends LibcudaBackend {
         cuFuncSetAttribute cuOccupancyMaxActiveBlocksPerMultiprocessor cuLaunchKernel cuStreamCreate
         cuStreamDestroy_v2 cuStreamQuery cuStreamWaitEvent cuEventCreate cuEventDestroy_v2
         cuEventRecord cuEventQuery cuStreamSynchronize cuEventSynchronize cuEventElapsedTime
+        cuThreadExchangeStreamCaptureMode
         """
             .split("\\s+"));
   }
@@ -75,6 +76,7 @@ public final class JcudaBackend extends LibcudaBackend {
   protected Driver bind(SymbolLookup symbols, CudaVersion version) throws UnusableException {
     JniLibrary.load();
     Offers offers = new Offers(symbols, new HashMap<>());
+    DirectCalls direct = new DirectCalls(symbols);
     JcudaFeatures plain = new JcudaFeatures();
     offers.add(CooperativeLauncher.class, plain, "cuLaunchCooperativeKernel");
     offers.add(
@@ -85,9 +87,11 @@ public final class JcudaBackend extends LibcudaBackend {
     offers.add(RowCopies.class, new JcudaRowCopies(), "cuMemcpy2DAsync_v2");
     offers.add(
         MemoryPools.class,
-        new JcudaPools(),
+        new JcudaPools(direct),
         "cuMemPoolCreate",
         "cuMemPoolDestroy",
+        "cuMemPoolSetAttribute",
+        "cuMemPoolGetAttribute",
         "cuMemPoolTrimTo",
         "cuMemAllocFromPoolAsync",
         "cuMemFreeAsync");
@@ -100,8 +104,7 @@ public final class JcudaBackend extends LibcudaBackend {
         "cuGraphInstantiateWithFlags",
         "cuGraphLaunch",
         "cuGraphExecDestroy");
-    InstanceUuids uuids = new InstanceUuids(symbols.findOrThrow("cuDeviceGetUuid_v2"));
-    return new JcudaDriver(version, uuids, Map.copyOf(offers.features));
+    return new JcudaDriver(version, direct, Map.copyOf(offers.features));
   }
 
   /** The optional features whose symbols are all there. */

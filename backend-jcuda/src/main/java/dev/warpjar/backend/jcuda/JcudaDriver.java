@@ -6,6 +6,7 @@ import static dev.warpjar.backend.jcuda.Handles.module;
 import static dev.warpjar.backend.jcuda.Handles.pointer;
 import static dev.warpjar.backend.jcuda.Handles.stream;
 
+import dev.warpjar.backend.common.ComputeMode;
 import dev.warpjar.backend.common.CudaConstants;
 import dev.warpjar.backend.common.EventBranches;
 import dev.warpjar.backend.common.ModuleImage;
@@ -38,14 +39,14 @@ import jcuda.driver.JCudaDriver;
 /** Puts each method's arguments in the objects that the JCuda function for it takes. */
 final class JcudaDriver implements Driver {
   private final CudaVersion version;
-  private final InstanceUuids uuids;
+  private final DirectCalls direct;
   private final PrintingModules printing = new PrintingModules();
   private final PinnedScopes pinnedScopes = new PinnedScopes();
   private final Map<Class<?>, Object> features;
 
-  JcudaDriver(CudaVersion version, InstanceUuids uuids, Map<Class<?>, Object> features) {
+  JcudaDriver(CudaVersion version, DirectCalls direct, Map<Class<?>, Object> features) {
     this.version = version;
-    this.uuids = uuids;
+    this.direct = direct;
     this.features = features;
   }
 
@@ -97,7 +98,7 @@ final class JcudaDriver implements Driver {
 
   @Override
   public UUID deviceUuid(int ordinal) {
-    return uuids.of(device(ordinal));
+    return direct.uuidOf(device(ordinal));
   }
 
   @Override
@@ -110,12 +111,8 @@ final class JcudaDriver implements Driver {
   @Override
   public int deviceAttribute(int ordinal, DeviceAttribute attribute) {
     CUdevice device = device(ordinal);
-    int[] value = {0};
     try {
-      call(
-          "cuDeviceGetAttribute",
-          () -> JCudaDriver.cuDeviceGetAttribute(value, attribute.code(), device));
-      return value[0];
+      return attribute(device, attribute.code());
     } catch (DriverException e) {
       if (e.code() == DriverCodes.INVALID_VALUE) {
         return 0;
@@ -124,12 +121,21 @@ final class JcudaDriver implements Driver {
     }
   }
 
+  private static int attribute(CUdevice device, int code) {
+    int[] value = {0};
+    call("cuDeviceGetAttribute", () -> JCudaDriver.cuDeviceGetAttribute(value, code, device));
+    return value[0];
+  }
+
   @Override
   public long retainContext(int ordinal) {
+    CUdevice device = device(ordinal);
     CUcontext context = new CUcontext();
-    call(
-        "cuDevicePrimaryCtxRetain",
-        () -> JCudaDriver.cuDevicePrimaryCtxRetain(context, device(ordinal)));
+    try {
+      call("cuDevicePrimaryCtxRetain", () -> JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+    } catch (DriverException refusal) {
+      throw ComputeMode.explain(refusal, () -> attribute(device, ComputeMode.ATTRIBUTE));
+    }
     return Handles.valueOf(context);
   }
 

@@ -3,6 +3,7 @@ package dev.warpjar.backend.jcuda;
 import static dev.warpjar.backend.jcuda.Calls.call;
 
 import dev.warpjar.backend.common.CudaConstants;
+import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.MemoryPools;
 import java.util.OptionalLong;
 import jcuda.driver.CUmemLocation;
@@ -10,19 +11,24 @@ import jcuda.driver.CUmemPoolProps;
 import jcuda.driver.CUmemoryPool;
 import jcuda.driver.JCudaDriver;
 
-/**
- * Stream-ordered pools. JCuda can neither set nor read their attributes, so a pool has the driver's
- * defaults: it gives back its unused memory whenever anyone in the process synchronises.
- */
-final class JcudaPools implements MemoryPools {
+/** Stream-ordered pools. */
+record JcudaPools(DirectCalls direct) implements MemoryPools {
   @Override
   public long createPool(long context, int ordinal) {
     CUmemPoolProps properties = new CUmemPoolProps();
     properties.allocType = CudaConstants.MEM_ALLOCATION_TYPE_PINNED;
     properties.location = new CUmemLocation(CudaConstants.MEM_LOCATION_TYPE_DEVICE, ordinal);
-    CUmemoryPool pool = new CUmemoryPool();
-    call(context, "cuMemPoolCreate", () -> JCudaDriver.cuMemPoolCreate(pool, properties));
-    return Handles.valueOf(pool);
+    CUmemoryPool created = new CUmemoryPool();
+    call(context, "cuMemPoolCreate", () -> JCudaDriver.cuMemPoolCreate(created, properties));
+    long pool = Handles.valueOf(created);
+    try {
+      direct.setPoolAttribute(context, pool, CudaConstants.POOL_RELEASE_THRESHOLD, -1);
+      direct.setPoolAttribute(context, pool, CudaConstants.POOL_ALLOW_INTERNAL_DEPENDENCIES, 0);
+      return pool;
+    } catch (DriverException e) {
+      destroyPool(context, pool);
+      throw e;
+    }
   }
 
   @Override
@@ -42,7 +48,7 @@ final class JcudaPools implements MemoryPools {
 
   @Override
   public OptionalLong reservedBytes(long context, long pool) {
-    return OptionalLong.empty();
+    return OptionalLong.of(direct.poolAttribute(context, pool, CudaConstants.POOL_RESERVED_BYTES));
   }
 
   @Override
