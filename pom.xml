@@ -401,7 +401,7 @@
               <skip>${maven.deploy.skip}</skip>
               <doclint>all,-missing</doclint>
               <!-- The plugin would document packages that their modules do not export to users. -->
-              <excludePackageNames>*.backend.fake.*,*.blas.*,*.compiler.area,*.compiler.codegen,*.compiler.command,*.compiler.debuginfo,*.compiler.signature,*.compiler.store,*.compiler.toolkit,*.ptx.*,*.runtime,*.spi.*,*.tck.*</excludePackageNames>
+              <excludePackageNames>*.backend.fake.*,*.blas.*,*.compiler.area,*.compiler.codegen,*.compiler.command,*.compiler.debuginfo,*.compiler.signature,*.compiler.store,*.compiler.toolkit,*.ptx.*,*.runtime,*.runtime.*,*.spi.*,*.tck.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalOptions>--no-fonts</additionalOptions>

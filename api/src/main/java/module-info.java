@@ -9,8 +9,6 @@ module dev.warpjar {
   exports dev.warpjar.area;
   exports dev.warpjar.megakernel;
   exports dev.warpjar.model;
-  exports dev.warpjar.runtime to
-      dev.warpjar.blas;
   exports dev.warpjar.spi;
   exports dev.warpjar.spi.toolkit to
       dev.warpjar.backend.ffm,

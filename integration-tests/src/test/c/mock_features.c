@@ -89,9 +89,15 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
 
 CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode) {
   CALL("%p, %d", stream, mode);
+  if (mode == 0) globalCapture = CAPTURING, capturesGlobally = 1;
   return 0;
 }
 CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+  if (capturesGlobally) {
+    int broken = globalCapture == INVALIDATED;
+    globalCapture = NO_CAPTURE, capturesGlobally = 0;
+    if (broken) return 901;
+  }
   CALL("%p", stream);
   ANSWER(graph, 0x6000000006);
 }

@@ -15,13 +15,15 @@
 #define VERSION 12000
 #endif
 
-/* The tests' controls. Each thread has its own record, failure and stack of contexts. */
+/* The tests' controls. Each thread has its own record, failure, contexts and capture mode. */
 
 static __thread char calls[8192], failing[64];
 static __thread int failure, recording, depth;
 static __thread CUcontext contexts[16];
 static __thread const int *parameterBytes;
-static int deviceCount = 2, reportedVersion = VERSION;
+static __thread int captureMode, modeExchanges, capturesGlobally;
+static int deviceCount = 2, reportedVersion = VERSION, computeMode;
+static enum { NO_CAPTURE, CAPTURING, INVALIDATED } globalCapture;
 
 void mockRecord(void) { recording = 1, calls[0] = 0; }
 const char *mockCalls(void) { return recording = 0, calls; }
@@ -29,6 +31,10 @@ void mockFailNext(const char *name, int code) { snprintf(failing, 64, "%s", name
 void mockSetDeviceCount(int count) { deviceCount = count; }
 void mockSetVersion(int version) { reportedVersion = version; }
 void mockSetParameterBytes(const int *sizesThenZero) { parameterBytes = sizesThenZero; }
+void mockSetComputeMode(int mode) { computeMode = mode; }
+void mockSetCaptureMode(int mode) { captureMode = mode; }
+int mockCaptureMode(void) { return captureMode; }
+int mockModeExchanges(void) { return modeExchanges; }
 int mockContextDepth(void) { return depth; }
 CUcontext mockCurrentContext(void) { return depth ? contexts[depth - 1] : NULL; }
 
@@ -40,10 +46,24 @@ static void note(const char *format, ...) {
   va_end(values);
 }
 
+/* Stricter than a real driver: a global capture allows only queueing, and what uses no context. */
+static int isSafeBesideACapture(const char *name) {
+  static const char *const starts[] = {
+      "cuLaunch",  "cuMemcpy", "cuMemset",    "cuGraphLaunch", "cuEventRecord", "cuStreamWaitEvent",
+      "cuCtxPush", "cuInit",   "cuDeviceGet", "cuDriverGet",   "cuThreadExchange"};
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+    if (strncmp(name, starts[i], strlen(starts[i])) == 0) return 1;
+  }
+  return 0;
+}
+
 static int outcome(const char *name) {
 #ifdef STUB
   return 34;
 #endif
+  if (globalCapture && captureMode == 0 && !isSafeBesideACapture(name)) {
+    return globalCapture = INVALIDATED, 900;
+  }
   if (!failing[0] || strcmp(name, failing) != 0) return 0;
   failing[0] = 0;
   return failure;
@@ -93,6 +113,7 @@ CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device) {
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   CALL("%d, %d", attribute, device);
   int code = attribute;
+  if (code == 20) ANSWER(value, computeMode);
   ANSWER(value, code == 75 ? 9 : code == 76 ? 0 : code == 10 ? 32 : code == 18 ? 0 : 1024);
 }
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
@@ -107,9 +128,14 @@ CUresult cuCtxPushCurrent_v2(CUcontext context) {
 }
 CUresult cuCtxPopCurrent_v2(CUcontext *popped) {
   if (depth == 0) return 201;
-  depth--;
-  if (popped) *popped = contexts[depth];
-  return 0;
+  if (!popped) return 1;
+  ANSWER(popped, contexts[--depth]);
+}
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+  MAY_FAIL;
+  int before = captureMode;
+  captureMode = *mode, modeExchanges++;
+  ANSWER(mode, before);
 }
 
 /* Memory. Only pinned memory is real. */

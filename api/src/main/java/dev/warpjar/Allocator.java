@@ -1,7 +1,7 @@
 package dev.warpjar;
 
 import dev.warpjar.model.DeviceOutOfMemoryException;
-import dev.warpjar.runtime.Allocation;
+import dev.warpjar.runtime.memory.Region;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,8 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
   }
 
   /**
-   * Allocates a copy of host memory. On return, any stream may use it and the source may change.
+   * Allocates a copy of host memory. On return, any stream may use it and the source may change. Up
+   * to 4 MiB, this does not wait for the device.
    *
    * @throws DeviceOutOfMemoryException if there is no room
    */
@@ -108,15 +109,15 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
     }
     MemoryPool source = source();
     DeviceStream stream = order();
-    Allocation allocation =
+    Region region =
         source.pool.allocate(
             stream == null ? null : stream.queue, length * element.bytes, length, element.plural);
-    return new ArrayView(source.device, allocation.region(), true);
+    return new ArrayView(source.device, region, true);
   }
 
   private static <A extends DeviceArray> A filled(A array, MemorySegment source) {
     try {
-      array.copyFrom(source);
+      array.device().copies.initialize(source, array.view.region());
       return array;
     } catch (RuntimeException e) {
       array.close();

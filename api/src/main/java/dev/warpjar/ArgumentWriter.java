@@ -7,8 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.syntax.MangledName;
-import dev.warpjar.runtime.ArgumentBlock;
-import dev.warpjar.runtime.Region;
+import dev.warpjar.runtime.launch.ArgumentBlock;
+import dev.warpjar.runtime.memory.Region;
 
 /** Writes a launch's arguments straight into its stream's native block. */
 final class ArgumentWriter implements BindingV1.Writer {

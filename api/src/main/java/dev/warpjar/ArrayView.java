@@ -1,6 +1,6 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Region;
+import dev.warpjar.runtime.memory.Region;
 
 /** The untyped part of a {@link DeviceArray}: a range of memory, which it may or may not own. */
 final class ArrayView {
@@ -68,7 +68,7 @@ final class ArrayView {
 
   void close() {
     if (owner) {
-      region.closeOwner();
+      region.owner.close();
     } else {
       closed = true;
     }

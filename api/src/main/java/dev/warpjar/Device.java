@@ -11,15 +11,16 @@ import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.OpenResource;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.BackendDiscovery;
-import dev.warpjar.runtime.Context;
-import dev.warpjar.runtime.ImportedMemory;
-import dev.warpjar.runtime.Milestone;
-import dev.warpjar.runtime.ModuleCache;
-import dev.warpjar.runtime.PinnedRange;
-import dev.warpjar.runtime.Pool;
-import dev.warpjar.runtime.Region;
-import dev.warpjar.runtime.Staging;
-import dev.warpjar.runtime.WorkQueue;
+import dev.warpjar.runtime.context.Backoff;
+import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.copy.CopyEngine;
+import dev.warpjar.runtime.launch.ModuleCache;
+import dev.warpjar.runtime.memory.ImportedMemory;
+import dev.warpjar.runtime.memory.PinnedRange;
+import dev.warpjar.runtime.memory.Pools;
+import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.stream.StreamEvent;
+import dev.warpjar.runtime.stream.Streams;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import java.time.Duration;
@@ -37,9 +38,11 @@ public final class Device extends Allocator implements AutoCloseable {
   private static final long PER_THREAD_STREAM = 2;
 
   final Context context;
-  final Staging staging;
+  final CopyEngine copies;
 
   private final Backend backend;
+  private final Streams streams;
+  private final Pools pools;
   private final MemoryPool pool;
   private final ModuleCache modules;
   private final Consumer<? super ModuleRequest<?>> loadListener;
@@ -48,13 +51,14 @@ public final class Device extends Allocator implements AutoCloseable {
   private Device(Backend backend, Context context, DeviceOptions options) {
     this.backend = backend;
     this.context = context;
-    this.staging = new Staging(context);
-    this.modules = new ModuleCache(context, options.tierLimit(), options.forcesJit());
+    this.streams = Streams.of(context);
+    this.pools = new Pools(streams);
+    this.copies = new CopyEngine(streams);
+    this.modules = new ModuleCache(streams, options.tierLimit(), options.forcesJit());
     this.loadListener = options.loadListener();
     this.pool =
-        new MemoryPool(
-            this, Pool.create(context, options.memoryBudget().orElse(Long.MAX_VALUE), false));
-    this.defaultStream = new DeviceStream(this, WorkQueue.internal(context));
+        new MemoryPool(this, pools.create(options.memoryBudget().orElse(Long.MAX_VALUE), false));
+    this.defaultStream = new DeviceStream(this, streams.newDefault());
   }
 
   /**
@@ -117,7 +121,7 @@ public final class Device extends Allocator implements AutoCloseable {
 
   /** Describes the device. */
   public DeviceCaps caps() {
-    return context.caps();
+    return context.caps;
   }
 
   /** Returns the memory that no process has allocated. */
@@ -168,7 +172,7 @@ public final class Device extends Allocator implements AutoCloseable {
    * @throws IllegalArgumentException if the budget is negative
    */
   public MemoryPool newPool(long budgetBytes) {
-    return new MemoryPool(this, Pool.create(context, DeviceOptions.checkBudget(budgetBytes), true));
+    return new MemoryPool(this, pools.create(DeviceOptions.checkBudget(budgetBytes), true));
   }
 
   /**
@@ -182,7 +186,8 @@ public final class Device extends Allocator implements AutoCloseable {
       throw new IllegalArgumentException(
           "Cannot pin " + byteSize + " bytes. Check the size for overflow.");
     }
-    return new PinnedBuffer(PinnedRange.allocate(context, byteSize, true), true);
+    streams.releases.collectSome();
+    return new PinnedBuffer(this, PinnedRange.allocate(streams, byteSize, true), true);
   }
 
   /**
@@ -195,7 +200,7 @@ public final class Device extends Allocator implements AutoCloseable {
    */
   public DeviceArray.OfByte importMemory(long address, long byteSize, Runnable whenReleased) {
     Objects.requireNonNull(whenReleased, "whenReleased");
-    Region region = ImportedMemory.wrap(context, address, byteSize, whenReleased);
+    Region region = ImportedMemory.wrap(streams, address, byteSize, whenReleased);
     return new DeviceArray.OfByte(new ArrayView(this, region, true));
   }
 
@@ -220,12 +225,12 @@ public final class Device extends Allocator implements AutoCloseable {
       throw new IllegalArgumentException(
           "An urgency of " + urgency + " is negative. Give 0 for the usual, and more for more.");
     }
-    return new DeviceStream(this, WorkQueue.create(context, urgency));
+    return new DeviceStream(this, streams.newQueue(urgency));
   }
 
   /** Returns the highest urgency that makes a difference, which is 0 without priorities. */
   public int highestUrgency() {
-    return context.highestUrgency();
+    return streams.highestUrgency();
   }
 
   /**
@@ -241,28 +246,33 @@ public final class Device extends Allocator implements AutoCloseable {
           "CU_STREAM_PER_THREAD names another stream on each thread, so no wait could cover it."
               + " Give the other library a stream of its own, and import that.");
     }
-    return new DeviceStream(
-        this, WorkQueue.imported(context, handle == 0 ? LEGACY_STREAM : handle));
+    return new DeviceStream(this, streams.wrap(handle == 0 ? LEGACY_STREAM : handle));
   }
 
   /** Creates an event for ordering work. */
   public DeviceEvent newEvent() {
-    return new DeviceEvent(Milestone.create(context, false));
+    return new DeviceEvent(StreamEvent.create(streams, false));
   }
 
   /** Creates an event that also serves {@link DeviceEvent#timeSince}, and costs more to record. */
   public DeviceEvent newTimedEvent() {
-    return new DeviceEvent(Milestone.create(context, true));
+    return new DeviceEvent(StreamEvent.create(streams, true));
   }
 
   /** Waits for the work queued so far on all of this device's streams, and no other library's. */
   public void synchronize() {
-    boolean _ = context.synchronize(Context.FOR_EVER);
+    boolean _ = synchronize(Backoff.FOR_EVER);
   }
 
   /** As {@link #synchronize()}. Returns false if the time runs out first; the work goes on. */
   public boolean synchronize(Duration timeout) {
-    return context.synchronize(Deadline.nanos(timeout));
+    return synchronize(Deadline.nanos(timeout));
+  }
+
+  private boolean synchronize(long timeoutNanos) {
+    context.checkUsable();
+    copies.sendStaged();
+    return streams.synchronize(timeoutNanos);
   }
 
   /**
@@ -279,7 +289,7 @@ public final class Device extends Allocator implements AutoCloseable {
    * first.
    */
   public List<OpenResource> openResources() {
-    return context.openResources();
+    return context.resources.describeOpen();
   }
 
   /** Tells whether {@link #close} has been called. */
@@ -289,9 +299,9 @@ public final class Device extends Allocator implements AutoCloseable {
 
   /**
    * Waits for queued work, then releases everything. Another thread that is using the device gets
-   * an {@link IllegalStateException}. A fault that nobody has seen yet is logged. Called from a
-   * callback of {@link #importMemory} or {@link DeviceStream#onDestroy}, it finishes on another
-   * thread.
+   * an {@link IllegalStateException}, and one that closes it too returns after the release. A fault
+   * that nobody has seen yet is logged. Called from a callback of {@link #importMemory} or {@link
+   * DeviceStream#onDestroy}, it finishes on another thread.
    */
   @Override
   public void close() {

@@ -1,11 +1,12 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Copies;
-import dev.warpjar.runtime.Region;
+import dev.warpjar.runtime.copy.QueuedCopies;
+import dev.warpjar.runtime.memory.Region;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntFunction;
 
 /**
- * An array in a device's memory.
+ * An array in a device's memory, or in a {@link PinnedBuffer}'s.
  *
  * <p>A copy to or from a Java array or a segment waits for every stream that has used the array,
  * and is complete when it returns. A fill, or a copy on the device or with a {@link PinnedBuffer},
@@ -46,7 +47,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Tells whether this array, the one that it views, or its device has been closed. */
   public final boolean isClosed() {
-    return view.isClosedItself() || view.region().isClosed();
+    return view.isClosedItself() || view.region().owner.isClosed();
   }
 
   /**
@@ -58,22 +59,22 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Overwrites the array with host memory of any kind, in the host's byte order. */
   public final void copyFrom(MemorySegment source) {
-    device().staging.upload(source, view.matching(source.byteSize()), null);
+    device().copies.upload(source, view.matching(source.byteSize()), null);
   }
 
   /** Reads the array into host memory of any kind. */
   public final void copyTo(MemorySegment destination) {
-    device().staging.download(view.matching(destination.byteSize()), destination, null);
+    device().copies.download(view.matching(destination.byteSize()), destination, null);
   }
 
   /** Queues a copy from pinned memory, which must keep its content until the copy has ended. */
   public final void copyFrom(PinnedBuffer source, DeviceStream stream) {
-    Copies.toDevice(stream.queue, source.openRange(), view.matching(source.byteSize()), null);
+    QueuedCopies.toDevice(stream.queue, source.openRange(), view.matching(source.byteSize()), null);
   }
 
   /** Queues a copy to pinned memory. Wait for the stream or the buffer before reading that. */
   public final void copyTo(PinnedBuffer destination, DeviceStream stream) {
-    Copies.toHost(
+    QueuedCopies.toHost(
         stream.queue, view.matching(destination.byteSize()), destination.openRange(), null);
   }
 
@@ -88,7 +89,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
       copyTo(destination, device().defaultStream());
     } else {
       Region to = matching(destination);
-      destination.device().staging.copyFromPeer(device().staging, view.openRegion(), to);
+      destination.device().copies.copyFromPeer(device().copies, view.openRegion(), to);
     }
   }
 
@@ -98,7 +99,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
    * @throws IllegalArgumentException if the two differ in type or length, or overlap
    */
   public final void copyTo(DeviceArray destination, DeviceStream stream) {
-    Copies.onDevice(stream.queue, view.openRegion(), matching(destination), null);
+    QueuedCopies.onDevice(stream.queue, view.openRegion(), matching(destination), null);
   }
 
   private Region matching(DeviceArray destination) {
@@ -172,7 +173,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return new OfBFloat16(view.as(Element.BFLOAT16));
   }
 
-  /** Closes the array without waiting. Its memory is freed behind the queued work that uses it. */
+  /** Closes the array without waiting. Its pool reuses the memory behind the work that uses it. */
   @Override
   public final void close() {
     view.close();
@@ -185,6 +186,16 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   final void fillBits(long bits, DeviceStream stream) {
     view.openRegion().fill(stream.queue, bits, element.bytes);
+  }
+
+  /** Returns a new Java array of the content. That is made while the device is still at work. */
+  final Object readIntoNew(IntFunction<MemorySegment> newArray) {
+    int length = heapLength();
+    return device()
+        .copies
+        .download(view.openRegion(), () -> newArray.apply(length), null)
+        .heapBase()
+        .orElseThrow();
   }
 
   final int heapLength() {
@@ -228,9 +239,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public byte[] toArray() {
-      byte[] copy = new byte[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (byte[]) readIntoNew(length -> MemorySegment.ofArray(new byte[length]));
     }
   }
 
@@ -267,9 +276,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public short[] toArray() {
-      short[] copy = new short[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (short[]) readIntoNew(length -> MemorySegment.ofArray(new short[length]));
     }
   }
 
@@ -306,9 +313,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public int[] toArray() {
-      int[] copy = new int[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (int[]) readIntoNew(length -> MemorySegment.ofArray(new int[length]));
     }
   }
 
@@ -345,9 +350,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public long[] toArray() {
-      long[] copy = new long[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (long[]) readIntoNew(length -> MemorySegment.ofArray(new long[length]));
     }
   }
 
@@ -384,9 +387,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public float[] toArray() {
-      float[] copy = new float[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (float[]) readIntoNew(length -> MemorySegment.ofArray(new float[length]));
     }
   }
 
@@ -423,9 +424,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
     /** Reads the array into a new one. */
     public double[] toArray() {
-      double[] copy = new double[heapLength()];
-      copyTo(copy);
-      return copy;
+      return (double[]) readIntoNew(length -> MemorySegment.ofArray(new double[length]));
     }
   }
 

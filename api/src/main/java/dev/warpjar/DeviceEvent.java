@@ -1,7 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Context;
-import dev.warpjar.runtime.Milestone;
+import dev.warpjar.runtime.context.Backoff;
+import dev.warpjar.runtime.stream.StreamEvent;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -10,25 +10,25 @@ import java.util.concurrent.CompletableFuture;
  * done.
  */
 public final class DeviceEvent implements AutoCloseable {
-  final Milestone milestone;
+  final StreamEvent point;
 
-  DeviceEvent(Milestone milestone) {
-    this.milestone = milestone;
+  DeviceEvent(StreamEvent point) {
+    this.point = point;
   }
 
   /** Tells whether the work before this point has ended, without waiting. */
   public boolean isDone() {
-    return milestone.isDone();
+    return point.isDone();
   }
 
   /** Waits until the work before this point has ended. */
   public void synchronize() {
-    boolean _ = milestone.await(Context.FOR_EVER);
+    boolean _ = point.await(Backoff.FOR_EVER);
   }
 
   /** As {@link #synchronize()}. Returns false if the time runs out first; the work goes on. */
   public boolean synchronize(Duration timeout) {
-    return milestone.await(Deadline.nanos(timeout));
+    return point.await(Deadline.nanos(timeout));
   }
 
   /**
@@ -36,7 +36,7 @@ public final class DeviceEvent implements AutoCloseable {
    * closing, and follows the event if that is recorded again.
    */
   public CompletableFuture<Void> whenDone() {
-    return milestone.whenDone();
+    return point.whenDone();
   }
 
   /**
@@ -46,12 +46,12 @@ public final class DeviceEvent implements AutoCloseable {
    *     recorded
    */
   public Duration timeSince(DeviceEvent start) {
-    return milestone.timeSince(start.milestone);
+    return point.timeSince(start.point);
   }
 
   /** Closes the event. A stream that was told to wait for it still does. */
   @Override
   public void close() {
-    milestone.close();
+    point.close();
   }
 }

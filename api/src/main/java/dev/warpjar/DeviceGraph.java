@@ -1,6 +1,6 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Replay;
+import dev.warpjar.runtime.graph.Replay;
 
 /**
  * Work that {@link DeviceStream#recordGraph} recorded, to be launched as one operation. It keeps

@@ -73,7 +73,7 @@ public final class DeviceOptions {
 
   /**
    * Chooses a device as a scheduler or a setting names it: by ordinal, or by UUID with or without
-   * {@code GPU-} before it.
+   * the {@code GPU-} or {@code MIG-} that {@code nvidia-smi -L} prints before it.
    *
    * @throws IllegalArgumentException if the text is neither
    */
@@ -184,7 +184,7 @@ public final class DeviceOptions {
   private static Object parseDevice(String address) {
     try {
       return address.indexOf('-') > 0
-          ? UUID.fromString(address.replaceFirst("^GPU-", ""))
+          ? UUID.fromString(address.replaceFirst("^(GPU|MIG)-", ""))
           : Integer.valueOf(address);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(

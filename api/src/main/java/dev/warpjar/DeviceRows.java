@@ -1,7 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Copies;
-import dev.warpjar.runtime.Region;
+import dev.warpjar.runtime.copy.QueuedCopies;
+import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.spi.RowCopies.Shape;
 import java.lang.foreign.MemorySegment;
 
@@ -28,25 +28,25 @@ public final class DeviceRows {
 
   /** Overwrites the rows with those of host memory of any kind. */
   public void copyFrom(MemorySegment source, long sourceStride) {
-    array.device().staging.upload(source, region(), fromHost(source.byteSize(), sourceStride));
+    array.device().copies.upload(source, region(), fromHost(source.byteSize(), sourceStride));
   }
 
   /** Reads the rows into host memory of any kind, and leaves what lies between them alone. */
   public void copyTo(MemorySegment destination, long destinationStride) {
     Shape shape = toHost(destination.byteSize(), destinationStride);
-    array.device().staging.download(region(), destination, shape);
+    array.device().copies.download(region(), destination, shape);
   }
 
   /** Queues a copy from pinned memory. */
   public void copyFrom(PinnedBuffer source, long sourceStride, DeviceStream stream) {
     Shape shape = fromHost(source.byteSize(), sourceStride);
-    Copies.toDevice(stream.queue, source.openRange(), region(), shape);
+    QueuedCopies.toDevice(stream.queue, source.openRange(), region(), shape);
   }
 
   /** Queues a copy to pinned memory. */
   public void copyTo(PinnedBuffer destination, long destinationStride, DeviceStream stream) {
     Shape shape = toHost(destination.byteSize(), destinationStride);
-    Copies.toHost(stream.queue, region(), destination.openRange(), shape);
+    QueuedCopies.toHost(stream.queue, region(), destination.openRange(), shape);
   }
 
   /**
@@ -62,7 +62,7 @@ public final class DeviceRows {
           "Cannot copy %s to %s. Give both one type, count and length."
               .formatted(this, destination));
     }
-    Copies.onDevice(
+    QueuedCopies.onDevice(
         stream.queue, region(), destination.region(), shape(stride, destination.stride));
   }
 

@@ -2,12 +2,14 @@ package dev.warpjar;
 
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceFeature;
-import dev.warpjar.runtime.ArgumentBlock;
-import dev.warpjar.runtime.Context;
 import dev.warpjar.runtime.QueueOwner;
-import dev.warpjar.runtime.Replay;
-import dev.warpjar.runtime.WorkQueue;
+import dev.warpjar.runtime.context.Backoff;
+import dev.warpjar.runtime.graph.Recording;
+import dev.warpjar.runtime.graph.Replay;
+import dev.warpjar.runtime.launch.ArgumentBlock;
+import dev.warpjar.runtime.stream.WorkQueue;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
@@ -17,18 +19,23 @@ import java.util.concurrent.CompletableFuture;
  */
 @SuppressWarnings("exports") // The base has no member that a user could reach.
 public final class DeviceStream extends QueueOwner implements AutoCloseable {
+  /** Loans are reused, so that lending allocates nothing, but not while one may be closed again. */
+  private static final int LOANS_IN_TURN = 64;
+
   final WorkQueue queue;
   final BindingV1.Call call;
 
   private final Device device;
-  private final StreamLoan loan;
+
+  // Guarded by the stream's lock.
+  private final StreamLoan[] loans = new StreamLoan[LOANS_IN_TURN];
+  private int lastLoan;
 
   DeviceStream(Device device, WorkQueue queue) {
     super(queue);
     this.device = device;
     this.queue = queue;
     this.call = new BindingV1.Call(new ArgumentBlock(queue));
-    this.loan = new StreamLoan(queue, device.context.handle());
   }
 
   /** Returns the device that owns this stream. */
@@ -54,7 +61,7 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
    * @throws IllegalArgumentException if the event is another device's
    */
   public void record(DeviceEvent event) {
-    event.milestone.recordOn(queue);
+    event.point.recordOn(queue);
   }
 
   /**
@@ -64,12 +71,12 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
    * @throws IllegalArgumentException if the event is another device's
    */
   public void waitFor(DeviceEvent event) {
-    event.milestone.holdBack(queue);
+    event.point.awaitOn(queue);
   }
 
   /** Waits until the work queued so far has ended. */
   public void synchronize() {
-    boolean _ = queue.synchronize(Context.FOR_EVER);
+    boolean _ = queue.synchronize(Backoff.FOR_EVER);
   }
 
   /** As {@link #synchronize()}. Returns false if the time runs out first; the work goes on. */
@@ -93,7 +100,8 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
    *
    * <p>Arrays that {@code calls} allocates exist once, not once a launch. It may close them, and
    * they then live as long as the graph. Events on this stream, waiting for it, and blocking copies
-   * of arrays that the graph uses are an {@link IllegalStateException} there.
+   * of arrays that the graph uses, before or after that use, are an {@link IllegalStateException}
+   * there. Work that names no stream runs at once, and a warning names the call.
    *
    * @throws UnsupportedOperationException without {@link DeviceFeature#GRAPHS}
    */
@@ -102,12 +110,31 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
   }
 
   /**
+   * Queues pieces of work that do not depend on each other. Each makes its calls on this stream,
+   * follows the stream's earlier work, and precedes its later work. Within {@link #recordGraph}
+   * they become branches of the graph, which may run side by side, and may branch again. Elsewhere
+   * they run one after the other, so the same code serves both.
+   */
+  public void branch(Runnable... pieces) {
+    Recording.branch(queue, List.of(pieces));
+  }
+
+  /**
    * Lends the stream to another CUDA library until the loan is closed, or until the recording that
-   * it began in ends. This allocates nothing.
+   * it began in ends. In a loop, this allocates nothing.
    */
   public StreamLoan lend() {
-    queue.begin();
-    return loan;
+    long ticket = queue.lend();
+    lastLoan = (lastLoan + 1) % LOANS_IN_TURN;
+    if (loans[lastLoan] == null || loans[lastLoan].isOpen()) {
+      loans[lastLoan] = new StreamLoan(queue);
+    }
+    return loans[lastLoan].open(ticket);
+  }
+
+  /** Tells whether this thread has a loan of this stream open. */
+  public boolean isLent() {
+    return queue.isLentHere();
   }
 
   /**

@@ -16,7 +16,7 @@ import dev.warpjar.model.LaunchException;
 import dev.warpjar.model.Occupancy;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.KernelSignature;
-import dev.warpjar.runtime.LoadedKernel;
+import dev.warpjar.runtime.launch.LoadedKernel;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel of a {@link KernelModule}, usable while that is open. */

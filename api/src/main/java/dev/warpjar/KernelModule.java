@@ -1,8 +1,8 @@
 package dev.warpjar;
 
 import dev.warpjar.area.ModuleRequest;
-import dev.warpjar.runtime.LoadedModule;
-import dev.warpjar.runtime.ModuleCache;
+import dev.warpjar.runtime.launch.LoadedModule;
+import dev.warpjar.runtime.launch.ModuleCache;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**

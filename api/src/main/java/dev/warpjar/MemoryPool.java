@@ -1,6 +1,6 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Pool;
+import dev.warpjar.runtime.memory.Pool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * stream; {@link #on} allocates in one stream's order instead.
  *
  * <p>A pool keeps what closed arrays held until it is {@linkplain #trim trimmed}, or until another
- * of the device's pools runs out of memory.
+ * of the device's pools runs out of memory, so a loop that allocates and closes makes no driver
+ * call. Beyond 256 MiB it keeps at most twice what its arrays have needed at once.
  */
 public final class MemoryPool extends Allocator implements AutoCloseable {
   final Device device;

@@ -1,18 +1,21 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.PinnedRange;
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.runtime.memory.PinnedRange;
 import java.lang.foreign.MemorySegment;
 
 /**
  * Page-locked host memory, the only kind that copies are queued for. Pinning is slow, so keep a
- * buffer and reuse it. While a queued copy uses it, leave its {@link #segment} alone.
+ * buffer and reuse it. While queued work uses it, leave its {@link #segment} alone.
  */
 public final class PinnedBuffer implements AutoCloseable {
+  private final Device device;
   private final PinnedRange range;
   private final boolean owner;
   private volatile boolean closed;
 
-  PinnedBuffer(PinnedRange range, boolean owner) {
+  PinnedBuffer(Device device, PinnedRange range, boolean owner) {
+    this.device = device;
     this.range = range;
     this.owner = owner;
   }
@@ -38,10 +41,61 @@ public final class PinnedBuffer implements AutoCloseable {
           "A slice of %d bytes from %d does not fit a buffer of %d. Give a size, not an end."
               .formatted(byteSize, byteOffset, byteSize()));
     }
-    return new PinnedBuffer(openRange().slice(byteOffset, byteSize), false);
+    return new PinnedBuffer(device, openRange().slice(byteOffset, byteSize), false);
   }
 
-  /** Waits for the queued copies that use any part of the memory that this was sliced from. */
+  /**
+   * Views the same memory as an array that kernels read and write where it is, across the bus. That
+   * saves the copies of a tiny request, and lets the host set a flag that a running kernel reads as
+   * {@code volatile}. A kernel that reads its data more than once is faster with an upload.
+   *
+   * <p>The view's {@code copyFrom} and {@code toArray} wait for queued work, as any array's do.
+   * {@link #segment} waits for nothing. Closing the view closes only the view.
+   *
+   * @throws UnsupportedOperationException without {@link DeviceFeature#MAPPED_MEMORY}
+   * @throws IllegalArgumentException from the other {@code as} methods, if the buffer does not
+   *     start and end on a whole element
+   */
+  public DeviceArray.OfByte asBytes() {
+    return new DeviceArray.OfByte(new ArrayView(device, openRange().mapped(), false));
+  }
+
+  /** As {@link #asBytes}, for shorts. */
+  public DeviceArray.OfShort asShorts() {
+    return asBytes().asShorts();
+  }
+
+  /** As {@link #asBytes}, for ints. */
+  public DeviceArray.OfInt asInts() {
+    return asBytes().asInts();
+  }
+
+  /** As {@link #asBytes}, for longs. */
+  public DeviceArray.OfLong asLongs() {
+    return asBytes().asLongs();
+  }
+
+  /** As {@link #asBytes}, for floats. */
+  public DeviceArray.OfFloat asFloats() {
+    return asBytes().asFloats();
+  }
+
+  /** As {@link #asBytes}, for doubles. */
+  public DeviceArray.OfDouble asDoubles() {
+    return asBytes().asDoubles();
+  }
+
+  /** As {@link #asBytes}, for halves. */
+  public DeviceArray.OfHalf asHalves() {
+    return asBytes().asHalves();
+  }
+
+  /** As {@link #asBytes}, for bfloat16s. */
+  public DeviceArray.OfBFloat16 asBFloat16s() {
+    return asBytes().asBFloat16s();
+  }
+
+  /** Waits for the queued work that uses any part of the memory that this was sliced from. */
   public void synchronize() {
     openRange().awaitUses();
   }
@@ -58,7 +112,7 @@ public final class PinnedBuffer implements AutoCloseable {
     return range;
   }
 
-  /** Closes the buffer without waiting. Its memory is freed behind the copies that use it. */
+  /** Closes the buffer without waiting. Its memory is freed behind the work that uses it. */
   @Override
   public void close() {
     closed = true;

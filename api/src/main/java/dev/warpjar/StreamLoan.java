@@ -1,7 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.Region;
-import dev.warpjar.runtime.WorkQueue;
+import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.stream.WorkQueue;
 
 /**
  * A stream that is lent to another CUDA library, from {@link DeviceStream#lend} to {@link #close},
@@ -14,11 +14,19 @@ import dev.warpjar.runtime.WorkQueue;
  */
 public final class StreamLoan implements AutoCloseable {
   private final WorkQueue queue;
-  private final long context;
+  private long ticket;
 
-  StreamLoan(WorkQueue queue, long context) {
+  StreamLoan(WorkQueue queue) {
     this.queue = queue;
-    this.context = context;
+  }
+
+  StreamLoan open(long newTicket) {
+    ticket = newTicket;
+    return this;
+  }
+
+  boolean isOpen() {
+    return queue.isLentHere(ticket);
   }
 
   /**
@@ -29,8 +37,9 @@ public final class StreamLoan implements AutoCloseable {
   public long address(DeviceArray array) {
     checkOpen();
     Region region = array.view.openRegion();
+    long address = region.export();
     region.useOn(queue);
-    return region.export();
+    return address;
   }
 
   /** Returns the {@code CUstream} to queue on. It is a different one while a graph is recorded. */
@@ -42,26 +51,24 @@ public final class StreamLoan implements AutoCloseable {
   /** Returns the {@code CUcontext}, the device's primary one. Warpjar does not leave it current. */
   public long contextHandle() {
     checkOpen();
-    return context;
+    return queue.context.handle;
   }
 
   /** Tells whether the work is recorded in a graph instead of run. */
   public boolean isRecording() {
     checkOpen();
-    return queue.isRecording();
+    return queue.mode() == WorkQueue.Mode.RECORDING;
   }
 
   private void checkOpen() {
-    if (!queue.isHeldByCurrentThread()) {
+    if (!isOpen()) {
       throw new IllegalStateException("The loan has ended, or is another thread's. Lend again.");
     }
   }
 
-  /** Gives the stream back. */
+  /** Gives the stream back, and does nothing the second time. Do not keep a closed loan. */
   @Override
   public void close() {
-    if (queue.isHeldByCurrentThread()) {
-      queue.end();
-    }
+    queue.endLoan(ticket);
   }
 }

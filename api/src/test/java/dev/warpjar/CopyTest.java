@@ -4,6 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.RowCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -121,5 +124,33 @@ class CopyTest {
     bfloats.copyTo(read);
     assertThat(read).containsExactly(256, 260, Float.NaN);
     assertThatIllegalArgumentException().isThrownBy(() -> bfloats.copyTo(new float[2]));
+  }
+
+  @Test
+  void rowsWhosePitchTheDriverRefusesAreCopiedOneByOne() {
+    class Fussy extends ManualDriver implements RowCopies {
+      @Override
+      public void copyRowsToDevice(
+          long context, long stream, long address, MemorySegment pinned, long offset, Shape shape) {
+        throw new AssertionError("No rows come from the host.");
+      }
+
+      @Override
+      public void copyRowsToHost(
+          long context, long stream, long address, MemorySegment pinned, long offset, Shape shape) {
+        throw new AssertionError("No rows go to the host.");
+      }
+
+      @Override
+      public void copyRowsOnDevice(long context, long stream, long to, long from, Shape shape) {
+        throw new DriverException(DriverCodes.INVALID_VALUE, "cuMemcpy2DAsync", "");
+      }
+    }
+    try (var own = new Fixture<>(new Fussy())) {
+      var from = own.gpu.upload(new int[] {1, 2, 3, 4, 5});
+      var to = own.gpu.upload(new int[4]);
+      from.rows(2, 2, 3).copyTo(to.rows(2, 2, 2), own.gpu.defaultStream());
+      assertThat(to.toArray()).containsExactly(1, 2, 4, 5);
+    }
   }
 }

@@ -33,6 +33,7 @@ class DeviceOptionsTest {
   void aDeviceIsChosenByOrdinalOrUuidAndAnOptionBeatsTheProperty() {
     UUID second = Device.list(backend).get(1).uuid();
     assertThat(ordinalOpenedBy(DeviceOptions.DEFAULT.withUuid(second))).isOne();
+    assertThat(ordinalOpenedBy(DeviceOptions.DEFAULT.withDevice("MIG-" + second))).isOne();
 
     System.setProperty("warpjar.device", "GPU-" + second);
     assertThat(ordinalOpenedBy(DeviceOptions.DEFAULT)).isOne();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +45,7 @@ class GraphTest {
 
     assertThat(array.toArray()).containsExactly(4, 9);
     f.gpu.synchronize();
+    f.gpu.pool().trim();
     assertThat(f.driver.allocatedBytes()).isEqualTo(array.byteSize());
   }
 
@@ -120,5 +122,37 @@ class GraphTest {
           .withMessageContaining("GRAPHS");
       assertThat(plain.gpu.openResources()).isEmpty();
     }
+  }
+
+  @Test
+  void aBlockingCopyIsRefusedBeforeTheRecordedUseToo() {
+    Runnable calls =
+        () -> {
+          array.copyFrom(new int[] {5, 5});
+          f.store.launch(ONE, array.slice(1, 1), 1);
+        };
+    assertThatIllegalStateException()
+        .isThrownBy(() -> stream.recordGraph(calls))
+        .withMessageContaining("no launch would repeat it");
+  }
+
+  @Test
+  void aCallWithoutItsStreamRunsAtOnceAndIsNamed() {
+    DeviceStream recorded = f.gpu.newStream();
+    assertThat(Fixture.logOf(() -> recorded.recordGraph(() -> f.store.launch(ONE, array, 3))))
+        .singleElement(InstanceOfAssertFactories.STRING)
+        .contains("Launch.on(stream)", "Kernel.launch", "GraphTest.java");
+    assertThat(Fixture.logOf(() -> recorded.recordGraph(() -> array.slice(1, 1).fill(4))))
+        .singleElement(InstanceOfAssertFactories.STRING)
+        .contains("DeviceArray.OfInt.fill");
+    assertThat(Fixture.logOf(() -> recorded.recordGraph(() -> array.fill(9, recorded)))).isEmpty();
+    assertThat(array.toArray()).containsExactly(3, 4);
+  }
+
+  @Test
+  void withoutTheFeatureBranchesAreRecordedInTurn() {
+    Runnable both = () -> stream.branch(() -> array.fill(1), () -> f.store.launch(ONE, array, 2));
+    stream.recordGraph(both).launch();
+    assertThat(array.toArray()).containsExactly(2, 1);
   }
 }

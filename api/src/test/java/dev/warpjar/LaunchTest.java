@@ -81,4 +81,13 @@ class LaunchTest {
           .withMessageContaining("another Device");
     }
   }
+
+  @Test
+  void aRefusalNamesTheDevicesLimitAndNotAnEarlierLaunchs() {
+    f.store.launch(ONE.withSharedBytes(100_000), array, 1);
+    assertThatExceptionOfType(LaunchException.class)
+        .isThrownBy(() -> f.store.launch(ONE.withSharedBytes(200_000), array, 1))
+        .withMessageContaining("102400 at most")
+        .withMessageNotContaining("100000");
+  }
 }

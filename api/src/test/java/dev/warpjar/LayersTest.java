@@ -14,6 +14,12 @@ class LayersTest {
           "dev.warpjar.model",
           "dev.warpjar.area",
           "dev.warpjar.spi..",
+          "dev.warpjar.runtime.context",
+          "dev.warpjar.runtime.stream",
+          "dev.warpjar.runtime.memory",
+          "dev.warpjar.runtime.copy",
+          "dev.warpjar.runtime.launch",
+          "dev.warpjar.runtime.graph",
           "dev.warpjar.runtime",
           "dev.warpjar",
           "dev.warpjar.megakernel..");

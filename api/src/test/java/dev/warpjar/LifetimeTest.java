@@ -33,11 +33,12 @@ class LifetimeTest {
         }
         array.close();
         assertThat(f.gpu.defaultStream().isIdle()).isTrue();
+        f.gpu.pool().trim();
         assertThat(driver.allocatedBytes()).isEqualTo(32);
 
         driver.holdKernels(false);
         f.gpu.synchronize();
-        f.gpu.synchronize(); // The first may have queued the free.
+        f.gpu.pool().trim();
         assertThat(driver.allocatedBytes()).isZero();
       }
     }
@@ -169,5 +170,32 @@ class LifetimeTest {
         .singleElement()
         .asString()
         .contains("3 with 120 bytes", "LifetimeTest.leaksAreReportedWithTheirSite");
+  }
+
+  @Test
+  void aSecondThreadThatClosesTheDeviceWaitsForTheRelease() throws InterruptedException {
+    try (var f = new Fixture<>(new FullDriver())) {
+      f.driver.holdKernels(true);
+      f.store.launch(ONE, f.gpu.allocateInts(1), 1);
+      Thread first = Thread.ofPlatform().start(f.gpu::close);
+      while (!f.gpu.isClosed()) {
+        Thread.onSpinWait();
+      }
+      AtomicInteger leftOnReturn = new AtomicInteger(-1);
+      Thread second =
+          Thread.ofPlatform()
+              .start(
+                  () -> {
+                    f.gpu.close();
+                    leftOnReturn.set(f.driver.liveObjects());
+                  });
+      while (second.isAlive() && second.getState() != Thread.State.WAITING) {
+        Thread.onSpinWait();
+      }
+      f.driver.holdKernels(false);
+      first.join();
+      second.join();
+      assertThat(leftOnReturn).hasValue(0);
+    }
   }
 }

@@ -3,12 +3,9 @@ package dev.warpjar;
 import static dev.warpjar.Fixture.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.mockito.ArgumentMatchers.anyLong;
-import static org.mockito.ArgumentMatchers.eq;
-import static org.mockito.Mockito.inOrder;
-import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.clearInvocations;
 import static org.mockito.Mockito.spy;
-import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoInteractions;
 
 import dev.warpjar.model.DeviceOutOfMemoryException;
 import java.util.ArrayList;
@@ -16,8 +13,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.mockito.ArgumentMatchers;
-import org.mockito.InOrder;
 
 class MemoryPoolTest {
   private static final String DRIVERS = "dev.warpjar.LifetimeTest#drivers";
@@ -57,23 +52,71 @@ class MemoryPoolTest {
   }
 
   @Test
-  void anOrderedAllocationAndItsFreeGoOnTheUsersStreamWithoutAWait() {
-    try (var f = new Fixture<>(spy(new FullDriver()))) {
-      DeviceStream stream = f.gpu.newStream();
-      long handle;
-      try (StreamLoan loan = stream.lend()) {
-        handle = loan.streamHandle();
+  void anOrderedLoopRunsAheadOfTheDeviceInOneBlock() {
+    try (var f = new Fixture<>(new FullDriver())) {
+      Allocator ordered = f.gpu.pool().on(f.gpu.defaultStream());
+      f.driver.holdKernels(true);
+      for (int i = 0; i < 100; i++) {
+        try (var array = ordered.allocateInts(1)) {
+          f.store.launch(ONE, array, i);
+        }
       }
-      try (var array = f.gpu.pool().on(stream).allocateInts(1)) {
-        f.store.launch(ONE.on(stream), array, 1);
-      }
+      assertThat(f.driver.memory).hasSize(1);
+    }
+  }
 
-      InOrder order = inOrder(f.driver);
-      order.verify(f.driver).allocateFromPool(anyLong(), eq(handle), anyLong(), eq(4L));
-      order.verify(f.driver).launch(anyLong(), eq(handle), anyLong(), ArgumentMatchers.any());
-      order.verify(f.driver).freeToPool(anyLong(), eq(handle), anyLong());
-      verify(f.driver, never()).isStreamDone(anyLong(), anyLong());
-      verify(f.driver, never()).recordEvent(anyLong(), anyLong(), anyLong());
+  @ParameterizedTest
+  @MethodSource(DRIVERS)
+  void aSteadyLoopMakesNoDriverCall(ManualDriver driver) {
+    try (var f = new Fixture<>(spy(driver))) {
+      for (int i = 0; i < 50; i++) {
+        try (var _ = f.gpu.allocateFloats(1000);
+            var _ = f.gpu.allocateBytes(1 << 20)) {
+          if (i == 0) {
+            clearInvocations(f.driver);
+          }
+        }
+      }
+      verifyNoInteractions(f.driver);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(DRIVERS)
+  void aBlockThatQueuedWorkUsesServesNoOtherStream(ManualDriver driver) {
+    try (var f = new Fixture<>(driver)) {
+      driver.holdKernels(true);
+      try (var closed = f.gpu.allocateInts(1)) {
+        f.store.launch(ONE, closed, 1);
+      }
+      var next = f.gpu.allocateInts(1);
+      next.fill(2, f.gpu.newStream());
+      assertThat(next.toArray()).containsExactly(2);
+      driver.holdKernels(false);
+      f.gpu.synchronize();
+      assertThat(next.toArray()).containsExactly(2);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(DRIVERS)
+  void sizesThatNeverComeAgainDoNotPileUp(ManualDriver driver) {
+    try (var f = new Fixture<>(driver);
+        MemoryPool pool = f.gpu.newPool(100_000)) {
+      for (long bytes = 1000; bytes <= 100_000; bytes += 1000) {
+        pool.allocateBytes(bytes).close();
+        assertThat(pool.reservedBytes()).isLessThanOrEqualTo(100_000);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(DRIVERS)
+  void anotherPoolsCacheGivesWayWhenTheDeviceIsFull(ManualDriver driver) {
+    long most = ManualDriver.MEMORY_BYTES * 3 / 4;
+    try (var f = new Fixture<>(driver)) {
+      f.gpu.newPool(most).allocateBytes(most).close();
+      assertThat(f.gpu.allocateBytes(most).length()).isEqualTo(most);
     }
   }
 
@@ -92,7 +135,7 @@ class MemoryPoolTest {
   }
 
   @Test
-  void aTrimFirstSettlesTheFreesOfEachStreamOnce() {
+  void aTrimFirstSettlesItsFrees() {
     List<String> calls = new ArrayList<>();
     FullDriver driver =
         new FullDriver() {
@@ -110,8 +153,8 @@ class MemoryPoolTest {
       f.gpu.pool().on(f.gpu.newStream()).allocateInts(1).close();
       f.gpu.pool().on(f.gpu.defaultStream()).allocateInts(1).close();
       f.gpu.pool().trim();
-      f.gpu.pool().trim();
-      assertThat(calls).containsExactly("settle", "settle", "trim", "trim");
+      assertThat(calls).containsExactly("settle", "trim");
+      assertThat(f.driver.memory).isEmpty();
     }
   }
 

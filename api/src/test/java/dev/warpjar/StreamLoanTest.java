@@ -4,7 +4,10 @@ import static dev.warpjar.Fixture.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -88,5 +91,57 @@ class StreamLoanTest {
         };
     CompletableFuture.runAsync(forgetful, Thread::startVirtualThread).join();
     assertThat(f.driver.liveObjects()).isZero();
+  }
+
+  @Test
+  void closingAnInnerOneTwiceLeavesTheOuterOneOpen() {
+    try (StreamLoan outer = stream.lend()) {
+      for (int i = 0; i < 200; i++) {
+        StreamLoan inner = stream.lend();
+        inner.close();
+        inner.close();
+        assertThatIllegalStateException().isThrownBy(inner::streamHandle);
+      }
+      assertThat(stream.isLent()).isTrue();
+      queueLibrarysFill(outer, outer.address(array));
+    }
+    assertThat(stream.isLent()).isFalse();
+    assertThat(array.toArray()).containsExactly(7);
+  }
+
+  @Test
+  void closingAnEarlierOneAgainLeavesTheNextOneOpen() {
+    StreamLoan earlier = stream.lend();
+    earlier.close();
+    try (StreamLoan _ = stream.lend()) {
+      earlier.close();
+      assertThat(stream.isLent()).isTrue();
+    }
+  }
+
+  @Test
+  void oneThatOutlivesItsThreadIsEndedAndNamed() throws InterruptedException {
+    Thread.ofPlatform().name("forgetful").start(stream::lend).join();
+    assertThat(Fixture.logOf(f.gpu::close)).anyMatch(line -> line.contains("forgetful"));
+  }
+
+  @Test
+  void ofThoseWhoWaitForOneOnlyTheFirstKeepsWaking() throws InterruptedException {
+    List<Thread> waiters;
+    try (StreamLoan _ = stream.lend()) {
+      waiters =
+          Stream.generate(() -> Thread.startVirtualThread(() -> array.fill(7, stream)))
+              .limit(50)
+              .toList();
+      long deadline = System.nanoTime() + Duration.ofSeconds(20).toNanos();
+      while (waiters.stream().filter(it -> it.getState() == Thread.State.WAITING).count() < 49) {
+        assertThat(System.nanoTime() - deadline).as("they never came to rest").isNegative();
+        Thread.sleep(1);
+      }
+    }
+    for (Thread waiter : waiters) {
+      waiter.join();
+    }
+    assertThat(array.toArray()).containsExactly(7);
   }
 }

@@ -24,6 +24,7 @@ final class Experience {
 
   private final History[] histories = new History[Candidate.SLOTS];
   private long runs;
+  private long knowledge;
   private int lastRounds = ROUNDS_UNTIL_KNOWN;
 
   /** The phases' time over the stencil's, for candidates that have no figures of their own. */
@@ -103,13 +104,26 @@ final class Experience {
     return choice;
   }
 
+  /** Returns a number that changes whenever an estimate may. */
+  synchronized long knowledge() {
+    return knowledge;
+  }
+
   synchronized void learn(Estimate ran, int rounds, double micros) {
     History history = histories[ran.candidate().slot()];
     Cost cost = ran.cost();
+    boolean news = history.trials < TRIALS || runs - history.lastRun >= SHELF_LIFE;
     history.trials++;
     history.lastRun = ++runs;
+    for (History other : histories) {
+      news |= runs - other.lastRun == SHELF_LIFE;
+    }
+    boolean telling = rounds >= FEWEST_TELLING_ROUNDS || micros >= SHORTEST_TELLING_MICROS;
+    if (news || telling || rounds != lastRounds) {
+      knowledge++;
+    }
     lastRounds = rounds;
-    if (rounds >= FEWEST_TELLING_ROUNDS || micros >= SHORTEST_TELLING_MICROS) {
+    if (telling) {
       double round = Math.max(micros - cost.setUp(), micros / 2) / rounds;
       history.ratios[(int) (history.figures++ % REMEMBERED)] = round / cost.round();
       double work = history.bestRatio() * cost.round() - cost.overhead();

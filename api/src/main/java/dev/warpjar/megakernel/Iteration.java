@@ -114,6 +114,17 @@ public final class Iteration {
     return new Iteration(items, roundLimit, density, scratchBudget, strategy, blocks, stream, own);
   }
 
+  /** Tells whether another would be planned in the same way. */
+  boolean isPlannedLike(Iteration other) {
+    return items == other.items
+        && roundLimit == other.roundLimit
+        && density == other.density
+        && scratchBudget == other.scratchBudget
+        && strategy == other.strategy
+        && blocks == other.blocks
+        && cache.equals(other.cache);
+  }
+
   @Override
   public String toString() {
     return items + " items, at most " + roundLimit + " rounds";

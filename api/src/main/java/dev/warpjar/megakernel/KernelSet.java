@@ -16,6 +16,9 @@ final class KernelSet {
   final Kernel fused;
   final Capacity capacity;
 
+  /** Kernels that were built with 0.1.0 have a shorter struct Run, and use no {@link Mailbox}. */
+  final boolean reports;
+
   KernelSet(
       KernelModule module,
       String name,
@@ -28,6 +31,7 @@ final class KernelSet {
     this.phases = phaseEntries.stream().map(module::kernel).toList();
     this.finish = module.kernel(finishEntry);
     this.fused = module.kernel(fusedEntry);
+    this.reports = Launches.hasMailboxFields(fused);
     DeviceCaps caps = device.caps();
     var resident = phases.stream().mapToInt(k -> resident(k, threads, caps)).summaryStatistics();
     if (resident.getMin() == 0) {

@@ -5,7 +5,9 @@ import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
+import dev.warpjar.model.DeviceFeature;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run's memory, and the launches of its kernels. This is the Java side of namespace {@code
@@ -28,20 +30,19 @@ final class Launches implements AutoCloseable {
   private static final int AHEAD_IN_RUN = 20;
   private static final int LAYERS_IN_RUN = 24;
   private static final int BLOCKS_IN_RUN = 28;
+  private static final int REPORT_IN_RUN = 32;
+  private static final int NEXT_IN_RUN = 40;
 
   final DeviceStream stream;
-  final Launch oneThread;
-
-  /** Starts with the number of rounds that have ended, and whether the condition held. */
-  final DeviceArray.OfInt control;
 
   private final KernelSet kernels;
   private final Plan plan;
   private final Consumer<BindingV1.Writer> state;
   private final int[] order;
   private final Launch grid;
-  private final DeviceArray.OfByte memory;
   private final DeviceArray[] scratch;
+  private DeviceArray.@Nullable OfByte memory;
+  private @Nullable Mailbox mailbox;
 
   Launches(KernelSet kernels, Plan plan, DeviceStream stream, Consumer<BindingV1.Writer> state) {
     this.kernels = kernels;
@@ -50,20 +51,64 @@ final class Launches implements AutoCloseable {
     this.state = state;
     this.order = plan.layering.order();
     this.grid = Launch.of(plan.blocks(), kernels.capacity.threads()).on(stream);
-    this.oneThread = Launch.of(1, 1).on(stream);
-    this.memory =
-        kernels.device.pool().on(stream).allocateBytes(CONTROL_BYTES + plan.scratchBytes());
-    this.control = memory.slice(0, CONTROL_USED_BYTES).asInts();
     long[] offsets = plan.placement.offsets();
     this.scratch = new DeviceArray[offsets.length];
     for (int i = 0; i < offsets.length; i++) {
-      scratch[i] = memory.slice(CONTROL_BYTES + offsets[i], plan.placement.bytes()[i]);
+      scratch[i] = memory().slice(CONTROL_BYTES + offsets[i], plan.placement.bytes()[i]);
     }
+  }
+
+  static boolean hasMailboxFields(Kernel kernel) {
+    return kernel.signature().parameters().get(RUN).sizeBytes() > REPORT_IN_RUN;
+  }
+
+  private DeviceArray.OfByte memory() {
+    if (memory == null) {
+      memory = kernels.device.pool().on(stream).allocateBytes(CONTROL_BYTES + plan.scratchBytes());
+    }
+    return memory;
+  }
+
+  /** Starts with the number of rounds that have ended, and whether the condition held. */
+  private DeviceArray.OfInt control() {
+    return memory().slice(0, CONTROL_USED_BYTES).asInts();
+  }
+
+  /** Sees that the run starts with a control block of zeros. */
+  void prepare() {
+    if (plan.strategy() == Strategy.FUSED
+        && kernels.reports
+        && kernels.device.caps().supports(DeviceFeature.MAPPED_MEMORY)) {
+      mailbox = Mailbox.take(stream);
+    }
+    if (mailbox == null) {
+      control().fill(0, stream);
+    }
+  }
+
+  boolean hasMailbox() {
+    return mailbox != null;
+  }
+
+  /** Waits for the queued rounds, and returns how far they have got. */
+  Rounds.Status status() {
+    Mailbox taken = mailbox;
+    if (taken == null) {
+      int[] words = control().toArray();
+      return new Rounds.Status(words[0], words[1] != 0);
+    }
+    stream.synchronize();
+    mailbox = null;
+    return taken.finish();
+  }
+
+  Launch oneThread() {
+    return Launch.of(1, 1).on(stream);
   }
 
   /** Returns the word that {@link #finish} sets to whether another round is due. */
   DeviceArray again() {
-    return memory.slice(AGAIN_IN_CONTROL, Integer.BYTES);
+    return memory().slice(AGAIN_IN_CONTROL, Integer.BYTES);
   }
 
   /** Queues each phase of the round that is this far past the last {@link #finish}. */
@@ -75,7 +120,7 @@ final class Launches implements AutoCloseable {
 
   /** Queues the end of that round, which counts it and tests the condition. */
   void finish(int ahead) {
-    launch(kernels.finish, oneThread, ahead);
+    launch(kernels.finish, oneThread(), ahead);
   }
 
   /** Queues all the rounds as one kernel. */
@@ -100,7 +145,15 @@ final class Launches implements AutoCloseable {
   private void writeArguments(BindingV1.Call call, int ahead) {
     state.accept(call.argument(STATE));
     BindingV1.Writer run = call.argument(RUN);
-    run.putArray(0, control, Long.BYTES);
+    if (mailbox == null) {
+      run.putArray(0, memory(), Long.BYTES);
+    } else {
+      run.putLong(0, mailbox.control());
+    }
+    if (kernels.reports) {
+      run.putLong(REPORT_IN_RUN, mailbox == null ? 0 : mailbox.report());
+      run.putLong(NEXT_IN_RUN, mailbox == null ? 0 : mailbox.nextControl());
+    }
     run.putLong(ITEMS_IN_RUN, plan.iteration.items);
     run.putInt(LIMIT_IN_RUN, plan.iteration.roundLimit);
     run.putInt(AHEAD_IN_RUN, ahead);
@@ -113,6 +166,11 @@ final class Launches implements AutoCloseable {
 
   @Override
   public void close() {
-    memory.close();
+    if (memory != null) {
+      memory.close();
+    }
+    if (mailbox != null) {
+      mailbox.discard(stream);
+    }
   }
 }

@@ -3,8 +3,9 @@ package dev.warpjar.megakernel;
 import dev.warpjar.Device;
 import dev.warpjar.Kernel;
 import dev.warpjar.area.KernelArea;
-import dev.warpjar.runtime.Replay;
-import dev.warpjar.runtime.WorkQueue;
+import dev.warpjar.runtime.Queues;
+import dev.warpjar.runtime.graph.Replay;
+import dev.warpjar.runtime.stream.WorkQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,7 @@ final class LoopCondition {
   /** Queues a round, to be repeated for as long as it leaves {@link Launches#again} set. */
   void repeat(Launches launches, Runnable round) {
     Kernel repeatIf = load();
-    WorkQueue queue = WorkQueue.of(launches.stream);
+    WorkQueue queue = Queues.of(launches.stream);
     Replay loop =
         Replay.record(
             queue,
@@ -67,7 +68,7 @@ final class LoopCondition {
             /* listed= */ false,
             condition -> {
               round.run();
-              repeatIf.launch(launches.oneThread, condition, launches.again());
+              repeatIf.launch(launches.oneThread(), condition, launches.again());
             });
     try {
       loop.launch(queue);

@@ -2,6 +2,7 @@ package dev.warpjar.megakernel;
 
 import java.util.LinkedHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps plans, and what runs have taught them, until they are the least recently used. It holds
@@ -15,6 +16,11 @@ public final class PlanCache {
   private long hits;
   private long misses;
   private long evictions;
+
+  /**
+   * The plan that is last in the order of use. A hit on it needs no look-up, which makes garbage.
+   */
+  private @Nullable CachedPlan mostRecent;
 
   /**
    * A cache's counts at one moment.
@@ -52,6 +58,19 @@ public final class PlanCache {
   public void clear() {
     synchronized (plans) {
       plans.clear();
+      mostRecent = null;
+    }
+  }
+
+  /** Counts a hit, and returns true, if this plan is still the one that is kept under a key. */
+  boolean tryHit(PlanKey key, CachedPlan plan) {
+    synchronized (plans) {
+      if (!plan.equals(mostRecent)) {
+        mostRecent = plans.get(key);
+      }
+      boolean kept = plan.equals(mostRecent);
+      hits += kept ? 1 : 0;
+      return kept;
     }
   }
 
@@ -61,6 +80,7 @@ public final class PlanCache {
       CachedPlan found = plans.get(key);
       if (found != null) {
         hits++;
+        mostRecent = found;
         return found;
       }
       misses++;
@@ -72,7 +92,8 @@ public final class PlanCache {
         plans.pollFirstEntry();
         evictions++;
       }
-      return earlier != null ? earlier : made;
+      mostRecent = earlier != null ? earlier : made;
+      return mostRecent;
     }
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans one megakernel on one card. It makes no call to a device. */
 final class Planner {
@@ -17,6 +18,17 @@ final class Planner {
   private final String moduleHash;
   private final CudaMegakernelDeviceKey deviceKey;
   private final Layering widest;
+  private volatile @Nullable Last last;
+
+  /** A plan, and all that it was made from. */
+  private record Last(Plan plan, long freeBytes, PlanKey key, CachedPlan cached, long knowledge) {
+    boolean serves(Iteration iteration, long free) {
+      return free == freeBytes
+          && iteration.isPlannedLike(plan.iteration)
+          && plan.experience.knowledge() == knowledge
+          && iteration.cache.tryHit(key, cached);
+    }
+  }
 
   Planner(PhaseGraph graph, Capacity capacity, String moduleHash) {
     this.graph = graph;
@@ -28,6 +40,15 @@ final class Planner {
 
   /** Plans a run for which the card has this much memory left. */
   Plan plan(Iteration iteration, long freeBytes) {
+    Last kept = last;
+    if (kept == null || !kept.serves(iteration, freeBytes)) {
+      kept = planAnew(iteration, freeBytes);
+      last = kept;
+    }
+    return kept.plan();
+  }
+
+  private Last planAnew(Iteration iteration, long freeBytes) {
     List<Candidate> candidates = Candidate.all(graph, capacity, iteration);
     if (candidates.isEmpty()) {
       throw refusal(Objects.requireNonNull(iteration.strategy), iteration);
@@ -56,13 +77,15 @@ final class Planner {
       placement = layering.place(bytes);
     }
     Experience experience = cached.experienceOf(capacity.caps().uuid());
+    long knowledge = experience.knowledge();
     List<Estimate> estimates = new ArrayList<>(candidates.size());
     for (Candidate candidate : candidates) {
       Cost cost = Cost.of(candidate, graph, layering.count(), capacity, iteration);
       estimates.add(
           experience.estimate(candidate, cost, iteration.roundLimit, graph.hasCondition()));
     }
-    return new Plan(this, iteration, layering, placement, budget, experience, estimates);
+    Plan plan = new Plan(this, iteration, layering, placement, budget, experience, estimates);
+    return new Last(plan, freeBytes, key, cached, knowledge);
   }
 
   int fewestLayers() {

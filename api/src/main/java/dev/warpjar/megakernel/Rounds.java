@@ -2,10 +2,7 @@ package dev.warpjar.megakernel;
 
 import dev.warpjar.DeviceGraph;
 import dev.warpjar.DeviceStream;
-import dev.warpjar.StreamLoan;
 import dev.warpjar.model.WaitInterruptedException;
-import dev.warpjar.runtime.Readback;
-import dev.warpjar.runtime.WorkQueue;
 import java.time.Duration;
 
 /** The strategies, each for a count and for a condition. */
@@ -33,7 +30,7 @@ final class Rounds {
   /** Runs the plan to its end. */
   Status run(PhaseGraph graph) {
     long start = System.nanoTime();
-    launches.control.fill(0, stream);
+    launches.prepare();
     if (!graph.hasCondition()) {
       switch (plan.strategy()) {
         case FUSED -> launches.fused();
@@ -41,20 +38,17 @@ final class Rounds {
         case HOST_LOOP -> queueRounds(limit);
       }
       awaitEnd(start);
-      return new Status(limit, false);
+      return launches.hasMailbox() ? launches.status() : new Status(limit, false);
     }
-    try (Readback readback = new Readback(WorkQueue.of(stream))) {
-      switch (plan.strategy()) {
-        case FUSED -> launches.fused();
-        case GRAPH -> loopCondition.repeat(launches, this::queueCheckedRound);
-        case HOST_LOOP -> {
-          return checkEachRound(readback);
-        }
+    switch (plan.strategy()) {
+      case FUSED -> launches.fused();
+      case GRAPH -> loopCondition.repeat(launches, this::queueCheckedRound);
+      case HOST_LOOP -> {
+        return checkEachRound();
       }
-      queueStatus(readback);
-      awaitEnd(start);
-      return status(readback);
     }
+    awaitEnd(start);
+    return launches.status();
   }
 
   private void queueRounds(int count) {
@@ -85,14 +79,12 @@ final class Rounds {
     launches.finish(0);
   }
 
-  private Status checkEachRound(Readback readback) {
+  private Status checkEachRound() {
     Status status;
     do {
       checkInterrupt();
       queueCheckedRound();
-      queueStatus(readback);
-      stream.synchronize();
-      status = status(readback);
+      status = launches.status();
     } while (!status.stopped() && status.rounds() < limit);
     return status;
   }
@@ -102,17 +94,6 @@ final class Rounds {
     if (Thread.currentThread().isInterrupted()) {
       throw new WaitInterruptedException();
     }
-  }
-
-  private void queueStatus(Readback readback) {
-    try (StreamLoan loan = stream.lend()) {
-      readback.queue(loan.address(launches.control));
-    }
-  }
-
-  private static Status status(Readback readback) {
-    long words = readback.value();
-    return new Status((int) words, words >>> Integer.SIZE != 0);
   }
 
   /**

@@ -1,9 +1,11 @@
 package dev.warpjar.runtime;
 
 import dev.warpjar.model.NoDeviceException;
+import dev.warpjar.runtime.context.Log;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
+import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -103,15 +105,14 @@ public final class BackendDiscovery {
     }
     List<String> reasons = new ArrayList<>(loadFailures);
     for (Found each : found) {
-      switch (probe(each.backend())) {
-        case Probe.Missing missing -> reasons.add(each.name() + ": " + describe(missing));
-        case Probe.Ready ready -> {
-          if (each.priority() < 0) {
-            warnOfStandIn(each.name(), reasons);
-          }
-          return new Usable(each.backend(), ready.driver());
+      Probe probe = probe(each.backend()); // A switch on it would take milliseconds to link.
+      if (probe instanceof Probe.Ready ready) {
+        if (each.priority() < 0) {
+          warnOfStandIn(each.name(), reasons);
         }
+        return new Usable(each.backend(), ready.driver());
       }
+      reasons.add(each.name() + ": " + describe((Probe.Missing) probe));
     }
     throw new NoDeviceException(
         (found.isEmpty()

@@ -14,8 +14,8 @@ public interface GraphBranches {
 
   /**
    * Makes what {@code stream} records next follow all that its branch has recorded, with the same
-   * two calls. Warpjar tries to join each branch before it ends the capture, queues nothing more on
-   * it, and destroys it after the capture has ended.
+   * two calls. Warpjar tries to join each branch before it ends the capture. It may fork a joined
+   * branch from the same stream again, and destroys it after the capture has ended.
    */
   void join(long context, long stream, long branch);
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
@@ -24,6 +25,20 @@ class PlanCacheTest {
 
   private boolean hits(long items) {
     return hits(planner, Iteration.over(items, 10));
+  }
+
+  @Test
+  void aPlanIsKeptUntilARunTeachesSomething() {
+    Supplier<Plan> plan =
+        () -> planner.plan(Iteration.over(1000, 50).withCache(cache), Long.MAX_VALUE);
+    Plan first = plan.get();
+    assertThat(plan.get()).isSameAs(first);
+
+    first.experience.learn(first.choice, 50, 1000);
+    Plan wiser = plan.get();
+    assertThat(wiser).isNotSameAs(first);
+    cache.clear();
+    assertThat(plan.get()).isNotSameAs(wiser);
   }
 
   @Test

@@ -100,6 +100,34 @@ class ManualTest {
   }
 
   @Test
+  void branches() {
+    DeviceStream stream = gpu.defaultStream();
+    DeviceArray.OfFloat z = gpu.upload(new float[] {5, 5});
+    Launch all = Launch.over(n);
+    Runnable calls =
+        () -> {
+          stream.branch(
+              () -> vectors.saxpy(all, n, 2f, x, y), // these two may run side by side
+              () -> vectors.saxpy(all, n, 3f, x, z));
+          vectors.saxpy(all, n, 1f, z, y); // follows both
+        };
+    stream.recordGraph(calls).launch();
+    assertResult(10, 15);
+  }
+
+  @Test
+  void pinnedArrays() {
+    float[] request = {3, 4};
+    try (PinnedBuffer buffer = gpu.allocatePinned((long) n * Float.BYTES)) {
+      DeviceArray.OfFloat shared = buffer.asFloats();
+      shared.copyFrom(request); // an ordinary copy on the host
+      vectors.saxpy(Launch.over(n), n, 2f, x, shared);
+      float[] answer = shared.toArray();
+      assertThat(answer).containsExactly(5, 8);
+    }
+  }
+
+  @Test
   void faults() {
     CompletableFuture<String> unhealthy = new CompletableFuture<>();
     gpu.onFault(fault -> unhealthy.complete(fault.getMessage()));

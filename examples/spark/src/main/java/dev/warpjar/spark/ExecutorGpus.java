@@ -64,7 +64,7 @@ final class ExecutorGpus {
       return DeviceOptions.DEFAULT.withDevice(address);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "Spark assigned the GPU '%s'. Make the discovery script print ordinals or GPU- UUIDs."
+          "Spark assigned the GPU '%s'. Make the discovery script print ordinals or UUIDs."
               .formatted(address),
           e);
     }

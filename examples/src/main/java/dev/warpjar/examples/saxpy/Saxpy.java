@@ -16,18 +16,18 @@ public final class Saxpy implements Runnable {
 
   @Override
   public void run() {
-    float[] result = twiceXPlusY(new float[] {1, 2, 3}, new float[] {10, 20, 30});
-    spec.commandLine().getOut().println(Arrays.toString(result));
+    try (Device gpu = Device.open()) {
+      float[] xs = {1, 2, 3};
+      float[] ys = {10, 20, 30};
+      spec.commandLine().getOut().println(Arrays.toString(serve(gpu, Vectors.load(gpu), xs, ys)));
+    }
   }
 
-  private static float[] twiceXPlusY(float[] xs, float[] ys) {
-    int n = xs.length;
-    try (Device gpu = Device.open()) {
-      Vectors vectors = Vectors.load(gpu);
-      var x = gpu.upload(xs); // float[] in, DeviceArray.OfFloat out
-      var y = gpu.upload(ys);
-      vectors.saxpy(Launch.over(n), n, 2f, x, y); // an int array for x does not compile
-      return y.toArray(); // waits for the kernel
+  static float[] serve(Device gpu, Vectors vectors, float[] xs, float[] ys) {
+    try (var x = gpu.upload(xs); // float[] in, DeviceArray.OfFloat out
+        var y = gpu.upload(ys)) {
+      vectors.saxpy(Launch.over(xs.length), xs.length, 2f, x, y); // an int[] would not compile
+      return y.toArray(); // the only wait
     }
   }
 }

@@ -14,7 +14,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
@@ -25,65 +24,29 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.DeviceAttribute;
-import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.MemoryPools;
-import dev.warpjar.spi.Probe;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import jcuda.driver.JCudaDriver;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each real backend says to the driver, and makes of its answers. */
-@Tag(MockLibrary.TAG)
 @ParameterizedClass
 @ValueSource(strings = {"ffm", "jcuda"})
-class BindingTest {
-  private static final long CALLERS_CONTEXT = 0x1000000001L;
-
-  private final String backend;
-  private MockControls mock;
-  private Driver driver;
-
+class BindingTest extends OnMockDriver {
   BindingTest(String backend) {
-    this.backend = backend;
-  }
-
-  @BeforeEach
-  void probe() {
-    assumeTrue(isFfm() || System.getProperty("os.arch").equals("amd64"), "JCuda is for x86-64");
-    Path folder = MockLibrary.healthyDriver();
-    System.setProperty("warpjar.library.path", folder.toString());
-    mock = new MockControls(folder.resolve(MockLibrary.DRIVER));
-    driver = ((Probe.Ready) Backends.named(backend).probe()).driver();
-  }
-
-  @AfterEach
-  void leavesNoContextCurrent() {
-    assertThat(mock == null ? 0 : mock.number("mockContextDepth")).isZero();
-  }
-
-  private boolean isFfm() {
-    return backend.equals("ffm");
-  }
-
-  /** A suffix picks a layout, which the mock's prototypes check, so it is left out here. */
-  private List<String> callsOf(Runnable work) {
-    return mock.callsOf(work).stream().map(call -> call.replace("_v2(", "(")).toList();
+    super(backend);
   }
 
   @TestFactory
@@ -110,12 +73,6 @@ class BindingTest {
     }
   }
 
-  private static DriverException failureOf(Runnable work) {
-    DriverException thrown = catchThrowableOfType(DriverException.class, work::run);
-    assertThat(thrown).isNotNull();
-    return thrown;
-  }
-
   @Test
   void theTableLeavesNoMethodOut() {
     List<DriverCall> calls = DriverCall.all(true);
@@ -131,46 +88,6 @@ class BindingTest {
             "feature",
             "allocatePinned",
             "freePinned");
-  }
-
-  @Test
-  void keepsTheCallersOwnContextCurrent() {
-    mock.call("cuCtxPushCurrent_v2", CALLERS_CONTEXT, 0);
-    try {
-      for (DriverCall call : DriverCall.all(isFfm())) {
-        call.makeOn(driver);
-        assertThat(mock.call("mockCurrentContext", 0, 0)).as("%s", call).isEqualTo(CALLERS_CONTEXT);
-      }
-    } finally {
-      mock.call("cuCtxPopCurrent_v2", 0, 0);
-    }
-  }
-
-  @Test
-  void makesNoCallInAContextThatItCouldNotBind() {
-    mock.failNext("cuCtxPushCurrent_v2", 709);
-    Runnable launch = () -> driver.launch(CONTEXT, STREAM, FUNCTION, LAUNCH);
-    assertThat(callsOf(() -> assertThat(failureOf(launch).code()).isEqualTo(709))).isEmpty();
-  }
-
-  @Test
-  void aNewDriverTakesTheContextFromAStreamThatIsNoDefaultOne() {
-    assumeTrue(isFfm(), "jcuda always binds");
-    mock.call("mockSetVersion", 13000, 0);
-    try {
-      probe();
-    } finally {
-      mock.call("mockSetVersion", 12000, 0);
-    }
-    assertThat(
-            DriverCall.all(true).stream()
-                .filter(call -> !callsOf(() -> call.makeOn(driver)).equals(call.expectedCalls()))
-                .map(DriverCall::method))
-        .containsExactly("launch", "isStreamDone", "allocateFromPool", "freeToPool");
-    assertThat(callsOf(() -> driver.launch(CONTEXT, STREAM, FUNCTION, LAUNCH)).getFirst())
-        .endsWith(" in (nil)");
-    assertThat(callsOf(() -> driver.launch(CONTEXT, 2, FUNCTION, LAUNCH)).getFirst())
-        .endsWith(" in 0xc00000000c");
   }
 
   @Test
@@ -190,13 +107,17 @@ class BindingTest {
   }
 
   @Test
-  void destroysWhatAFailedCreationHadMade() {
-    assumeTrue(isFfm(), "only ffm makes anything in several steps");
+  void destroysAPoolThatCannotBeSetUp() {
     mock.failNext("cuMemPoolSetAttribute", DriverCodes.INVALID_VALUE);
     assertThat(
             callsOf(() -> failureOf(() -> feature(MemoryPools.class).createPool(CONTEXT, 0)))
                 .getLast())
         .startsWith("cuMemPoolDestroy(0x9000000009)");
+  }
+
+  @Test
+  void destroysALoopThatCannotBeRecorded() {
+    assumeTrue(isFfm(), "only ffm has loops");
     mock.failNext("cuStreamBeginCaptureToGraph", DriverCodes.INVALID_VALUE);
     assertThat(
             callsOf(
@@ -205,6 +126,23 @@ class BindingTest {
                             () -> feature(GraphLoops.class).beginLoopCapture(CONTEXT, STREAM)))
                 .getLast())
         .startsWith("cuGraphDestroy(0x6000000006)");
+  }
+
+  @Test
+  void aRefusedContextNamesTheComputeModeThatCanBeItsCause() {
+    assertThat(refusalInMode(2, 999)).contains("compute mode is prohibited", "nvidia-smi");
+    assertThat(refusalInMode(3, 46)).contains("compute mode is exclusive", "nvidia-smi");
+    assertThat(refusalInMode(3, DriverCodes.OUT_OF_MEMORY)).isEmpty();
+    assertThat(refusalInMode(0, 999)).isEmpty();
+  }
+
+  private String refusalInMode(int computeMode, int code) {
+    mock.call("mockSetComputeMode", computeMode, 0);
+    mock.failNext("cuDevicePrimaryCtxRetain", code);
+    DriverException refusal = failureOf(() -> driver.retainContext(0));
+    mock.call("mockSetComputeMode", 0, 0);
+    assertThat(refusal.code()).isEqualTo(code);
+    return refusal.detail();
   }
 
   @Test
@@ -333,10 +271,6 @@ class BindingTest {
     } finally {
       JCudaDriver.setExceptionsEnabled(false);
     }
-  }
-
-  private <T> T feature(Class<T> type) {
-    return driver.feature(type).orElseThrow();
   }
 
   private static byte[] image(String text) {

@@ -104,7 +104,7 @@ record DriverCall(
     memory(table);
     modules(table);
     streams(table);
-    pools(table, ffm);
+    pools(table);
     graphs(table, ffm);
     otherFeatures(table, ffm);
     return table.calls;
@@ -173,19 +173,17 @@ record DriverCall(
     t.bound("elapsedMillis", EVENT, OTHER).gives(1.5f, "cuEventElapsedTime(E, O)");
   }
 
-  private static void pools(Table t, boolean ffm) {
+  private static void pools(Table t) {
     t.of(MemoryPools.class);
     String attributes =
         "; cuMemPoolSetAttribute(P, 4, 0xffffffffffffffff); cuMemPoolSetAttribute(P, 3, 0)";
-    t.bound("createPool", 7).gives(POOL, "cuMemPoolCreate(1, 0, 1 7)" + (ffm ? attributes : ""));
+    t.bound("createPool", 7).gives(POOL, "cuMemPoolCreate(1, 0, 1 7)" + attributes);
     t.bound("destroyPool", POOL).makes("cuMemPoolDestroy(P)");
     t.queued("allocateFromPool", POOL, BYTES).gives(ADDRESS, "cuMemAllocFromPoolAsync(B, P, S)");
     t.queued("freeToPool", ADDRESS).makes("cuMemFreeAsync(A, S)");
     t.queued("settleFrees").gives(true, "cuStreamQuery(S); cuStreamSynchronize(S)");
     t.bound("trimPool", POOL, BYTES).makes("cuMemPoolTrimTo(P, B)");
-    if (ffm) {
-      t.bound("reservedBytes", POOL).gives(OptionalLong.of(BYTES), "cuMemPoolGetAttribute(P, 5)");
-    }
+    t.bound("reservedBytes", POOL).gives(OptionalLong.of(BYTES), "cuMemPoolGetAttribute(P, 5)");
   }
 
   private static void graphs(Table t, boolean ffm) {

@@ -22,6 +22,11 @@ final class MockControls {
   private final SymbolLookup symbols;
 
   MockControls(Path library) {
+    this(library.toString());
+  }
+
+  /** Also takes the name of the real driver, for {@link #call}. */
+  MockControls(String library) {
     symbols = SymbolLookup.libraryLookup(library, Arena.global());
   }
 

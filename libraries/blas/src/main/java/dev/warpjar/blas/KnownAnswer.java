@@ -4,9 +4,8 @@ import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.model.WarpjarException;
-import dev.warpjar.runtime.Log;
-import dev.warpjar.runtime.LongCalls;
 import dev.warpjar.spi.toolkit.Gemm;
+import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
@@ -39,7 +38,11 @@ final class KnownAnswer {
             subject -> {
               Optional<String> fault = examine(device, subject, gemm);
               fault.ifPresent(
-                  it -> Log.warn("Warpjar does not use %s for %s: %s".formatted(path, type, it)));
+                  it ->
+                      System.getLogger("dev.warpjar")
+                          .log(
+                              System.Logger.Level.WARNING,
+                              "Warpjar does not use %s for %s: %s".formatted(path, type, it)));
               return fault;
             });
   }

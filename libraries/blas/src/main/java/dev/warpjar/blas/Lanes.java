@@ -3,8 +3,7 @@ package dev.warpjar.blas;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.Registration;
-import dev.warpjar.runtime.LongCalls;
-import dev.warpjar.runtime.WorkQueue;
+import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +28,7 @@ final class Lanes {
 
   /** Returns the stream's lane, locked. */
   Lane enter(DeviceStream stream) {
-    if (WorkQueue.of(stream).isHeldByCurrentThread()) {
+    if (stream.isLent()) {
       // Another thread could hold the lane, and wait for the stream.
       throw new IllegalStateException(
           "This thread has lent the stream, and a product takes a loan of its own."

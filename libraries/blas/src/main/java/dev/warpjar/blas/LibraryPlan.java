@@ -4,8 +4,8 @@ import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.StreamLoan;
 import dev.warpjar.model.WarpjarException;
-import dev.warpjar.runtime.LongCalls;
 import dev.warpjar.spi.toolkit.Gemm;
+import dev.warpjar.spi.toolkit.LongCalls;
 import org.jspecify.annotations.Nullable;
 
 /** A call of cuBLAS or cuBLASLt, and then a kernel for the epilogue that it could not fuse. */

@@ -21,7 +21,8 @@ public final class Gate {
     this.opener = bench.newStream();
   }
 
-  long flag() {
+  /** Returns the argument of the kernel {@code gate}. */
+  public long flag() {
     return flag;
   }
 

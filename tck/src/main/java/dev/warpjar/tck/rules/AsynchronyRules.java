@@ -8,11 +8,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceEvent;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.PinnedBuffer;
+import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.spi.StreamPriorities;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
@@ -140,5 +142,39 @@ public final class AsynchronyRules {
     bench.openWhenAwaited(gate);
     waits.forEach(wait -> assertTrue(wait.test(Duration.ofSeconds(Long.MAX_VALUE))));
     assertArrayEquals(new int[] {42}, value.toArray());
+  }
+
+  @Rule(id = "14.8", title = "A kernel reads and writes a pinned buffer where it is")
+  public static void mappedArray(ApiBench bench) {
+    PinnedBuffer buffer = mappable(bench, 4 * Integer.BYTES);
+    DeviceArray.OfInt middle = buffer.slice(Integer.BYTES, 2 * Integer.BYTES).asInts();
+    buffer.asInts().copyFrom(new int[] {1, 2, 3, 4});
+    bench.append(bench.device().newStream(), middle, 7);
+    assertArrayEquals(new int[] {27, 37}, middle.toArray());
+    assertArrayEquals(new int[] {1, 27, 37, 4}, buffer.segment().toArray(JAVA_INT));
+    assertEquals(0, bench.spy.calls("copyToDevice", "copyToHost"), "the driver's copies");
+    buffer.close();
+    assertTrue(middle.isClosed());
+  }
+
+  @Rule(id = "14.9", title = "A flag in a pinned buffer ends a running kernel")
+  public static void cancelling(ApiBench bench) {
+    PinnedBuffer flag = mappable(bench, Integer.BYTES);
+    flag.segment().set(JAVA_INT, 0, 0);
+    DeviceStream stream = bench.device().newStream();
+    Gate clock = bench.raw.newGate();
+    bench.probe("gate").launch(DriverBench.ONE_THREAD.on(stream), flag.asInts());
+    clock.letOthersRun();
+    boolean endedEarly = stream.isIdle();
+    flag.segment().set(JAVA_INT, 0, 1);
+    assertFalse(endedEarly, "the kernel ended before the flag was set");
+    assertTrue(stream.synchronize(Duration.ofSeconds(5)), "the kernel missed the flag");
+  }
+
+  private static PinnedBuffer mappable(ApiBench bench, long bytes) {
+    assumeTrue(
+        bench.device().caps().supports(DeviceFeature.MAPPED_MEMORY),
+        "the driver has no MappedMemory");
+    return bench.device().allocatePinned(bytes);
   }
 }

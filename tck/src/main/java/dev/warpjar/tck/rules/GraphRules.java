@@ -27,6 +27,7 @@ import dev.warpjar.tck.bench.Gate;
 import dev.warpjar.tck.bench.Kernels;
 import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.kernels.Loops;
+import dev.warpjar.tck.kernels.Probes;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -264,6 +265,70 @@ public final class GraphRules {
     bench.device().synchronize();
     assertEquals(0, pool.usedBytes());
     assertEquals(2, bench.spy.calls("unloadModule", "destroyExecutable"));
+  }
+
+  @Rule(id = "15.12", title = "Launches of one graph never overlap, across updates and streams")
+  public static void updatedOrder(ApiBench bench) {
+    DeviceStream first = recordingStream(bench);
+    DeviceStream second = bench.device().newStream();
+    for (int[] digits : new int[][] {{2}, {2, 3}}) {
+      DeviceArray.OfInt value = bench.ints(0);
+      DeviceGraph graph = first.recordGraph(() -> bench.append(first, value, 1));
+      Gate gate = bench.hold(first);
+      graph.launch();
+      graph.update(() -> IntStream.of(digits).forEach(digit -> bench.append(first, value, digit)));
+      graph.launch(second);
+      gate.letOthersRun();
+      assertFalse(second.isIdle(), "the updated graph overtook its earlier launch");
+      gate.open();
+      assertArrayEquals(new int[] {digits.length == 1 ? 12 : 123}, value.toArray());
+    }
+  }
+
+  @Rule(id = "15.13", title = "A recording refuses a blocking copy of memory that it uses")
+  public static void blockingCopy(ApiBench bench) {
+    DeviceStream stream = recordingStream(bench);
+    DeviceArray.OfInt value = bench.ints(0);
+    DeviceArray.OfInt total = bench.device().load(Probes.AREA).variable("total").asInts();
+    Kernel step = bench.probe("step");
+    for (Runnable calls :
+        List.<Runnable>of(
+            () -> {
+              value.copyFrom(new int[] {5});
+              bench.append(stream, value, 1);
+            },
+            () -> {
+              total.copyFrom(new int[] {5});
+              step.launch(ONE_THREAD.on(stream));
+            })) {
+      assertThrows(IllegalStateException.class, () -> stream.recordGraph(calls));
+    }
+  }
+
+  @Rule(id = "15.14", title = "Branches follow the work before them, and precede the work after")
+  public static void branches(ApiBench bench) {
+    DeviceStream stream = recordingStream(bench);
+    DeviceArray.OfInt values = bench.ints(0, 0, 0);
+    Runnable inner =
+        () -> {
+          bench.append(stream, values.slice(1, 2), 3);
+          stream.branch(
+              () -> bench.append(stream, values.slice(1, 1), 4),
+              () -> bench.append(stream, values.slice(2, 1), 5));
+        };
+    Runnable calls =
+        () -> {
+          for (int digit : new int[] {1, 6}) {
+            bench.append(stream, values, digit);
+            stream.branch(() -> bench.append(stream, values.slice(0, 1), 2), inner);
+          }
+          bench.append(stream, values, 7);
+        };
+    for (Runnable way : List.<Runnable>of(calls, () -> stream.recordGraph(calls).launch())) {
+      values.fill(0, stream);
+      way.run();
+      assertArrayEquals(new int[] {12627, 1346347, 1356357}, values.toArray());
+    }
   }
 
   private static DeviceStream recordingStream(ApiBench bench) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
+import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
@@ -115,5 +116,27 @@ public final class OrderRules {
     bench.device().synchronize();
     assertTrue(own.isOpen() && stream.isIdle());
     assertFalse(bench.raw.isDone(anotherLibrarys));
+  }
+
+  @Rule(id = "8.9", title = "An upload reaches every stream, and none waits for another's kernels")
+  public static void uploadOnTwoStreams(ApiBench bench) {
+    DeviceStream first = bench.device().newStream();
+    DeviceStream second = bench.device().newStream();
+    for (boolean busyBefore : new boolean[] {false, true}) {
+      Kernel gateKernel = bench.probe("gate");
+      Gate gate = bench.raw.newGate();
+      DeviceArray.OfInt values = bench.ints(1, 2);
+      DeviceArray.OfInt copy = bench.ints(0);
+      if (!busyBefore) {
+        bench.append(first, values.slice(0, 1), 3);
+      }
+      gateKernel.launch(DriverBench.ONE_THREAD.on(first), gate.flag());
+      bench.append(first, values.slice(0, 1), 4);
+      values.slice(1, 1).copyTo(copy, second);
+      assertArrayEquals(new int[] {2}, copy.toArray());
+      assertFalse(first.isIdle(), "the second stream waited for the first");
+      gate.open();
+      assertArrayEquals(new int[] {busyBefore ? 14 : 134, 2}, values.toArray());
+    }
   }
 }

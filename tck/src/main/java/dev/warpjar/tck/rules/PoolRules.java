@@ -4,6 +4,7 @@ import static dev.warpjar.model.DriverCodes.OUT_OF_MEMORY;
 import static dev.warpjar.tck.rules.Checks.assertRefused;
 import static dev.warpjar.tck.rules.Checks.assertRejected;
 import static dev.warpjar.tck.rules.Checks.assertWithin;
+import static dev.warpjar.tck.rules.Checks.inParallel;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -221,5 +222,41 @@ public final class PoolRules {
     assertRejected(IllegalStateException.class, () -> pool.allocateInts(1), "closed");
     bench.append(bench.device().defaultStream(), value, 2);
     assertArrayEquals(new int[] {42}, value.toArray());
+  }
+
+  @Rule(id = "13.12", title = "Threads that stay within a budget are never refused")
+  public static void sharedBudget(ApiBench bench) {
+    int threads = 4;
+    MemoryPool pool = bench.device().newPool(threads * 64L);
+    inParallel(
+        Thread.ofPlatform(),
+        threads,
+        _ -> {
+          DeviceStream first = bench.device().newStream();
+          DeviceStream second = bench.device().newStream();
+          for (int i = 0; i < 100; i++) {
+            try (DeviceArray.OfByte array = pool.allocateBytes(64)) {
+              array.slice(0, 32).fill((byte) 1, first);
+              array.slice(32, 32).fill((byte) 2, second);
+            }
+          }
+        });
+    bench.device().synchronize();
+    assertEquals(0, pool.usedBytes());
+  }
+
+  @Rule(id = "13.13", title = "A steady loop of requests allocates nothing from the driver")
+  public static void steadyLoop(ApiBench bench) {
+    int afterFirst = 0;
+    for (int i = 1; i <= 5; i++) {
+      try (DeviceArray.OfInt value = bench.ints(i)) {
+        bench.append(bench.device().defaultStream(), value, 2);
+        assertArrayEquals(new int[] {10 * i + 2}, value.toArray());
+      }
+      int calls =
+          bench.spy.calls("allocate", "free", "allocateFromPool", "freeToPool", "allocatePinned");
+      afterFirst = i == 1 ? calls : afterFirst;
+      assertEquals(afterFirst, calls, "the calls that allocate or free");
+    }
   }
 }

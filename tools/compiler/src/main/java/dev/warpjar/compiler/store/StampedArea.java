@@ -2,6 +2,7 @@ package dev.warpjar.compiler.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.warpjar.compiler.toolkit.SuppliedHeaders;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.io.File;
 import java.nio.file.Files;
@@ -118,7 +119,7 @@ public record StampedArea(
     then.forEach(
         (name, hash) -> {
           String today = now.hash(name);
-          if (!today.equals(hash)) {
+          if (!today.equals(hash) && !SuppliedHeaders.isStillServed(name, hash)) {
             String change =
                 today.equals(Inputs.ABSENT)
                     ? "is gone"

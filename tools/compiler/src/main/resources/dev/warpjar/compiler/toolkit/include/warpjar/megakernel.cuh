@@ -62,6 +62,9 @@ struct Run {
   int ahead;   // This launch's round, less control->rounds.
   int layers;  // For the fused kernel.
   int blocks;
+  // Null, or what spares the fused kernel's host a copy after this run and a fill before the next.
+  Control* report;  // In the host's memory.
+  Control* next;
 
   __device__ Round round() const { return {control->rounds + ahead, blocks, items}; }
 
@@ -207,6 +210,11 @@ __device__ __forceinline__ void iterate(const Program& program, const State& sta
   }
   if (blockIdx.x == 0 && threadIdx.x == 0) {
     run.record(round.index, !again);
+    if (run.report) {
+      run.report->rounds = round.index;
+      run.report->stopped = !again;
+      run.next->barriers[0] = run.next->barriers[1] = 0;
+    }
   }
 }
 

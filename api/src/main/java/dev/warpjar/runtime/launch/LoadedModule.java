@@ -1,0 +1,123 @@
+package dev.warpjar.runtime.launch;
+
+import dev.warpjar.area.ModuleRequest;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.memory.TrackedResource;
+import dev.warpjar.runtime.stream.Streams;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.toolkit.LongCalls;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** One of the driver's modules. Its monitor is held around every call on it but a launch. */
+public final class LoadedModule extends TrackedResource {
+  private static final int NAMES_IN_MESSAGE = 20;
+
+  private final ModuleRequest<?> request;
+  private final long handle;
+  private final Object monitor = new Object();
+  private final Map<String, KernelSignature> signatures = new LinkedHashMap<>();
+  private final Map<String, LoadedKernel> kernels = new HashMap<>();
+
+  LoadedModule(
+      Streams streams, ModuleRequest<?> request, List<KernelSignature> declared, long handle) {
+    super(streams);
+    this.request = request;
+    this.handle = handle;
+    declared.forEach(signature -> signatures.put(signature.name(), signature));
+  }
+
+  public ModuleRequest<?> request() {
+    return request;
+  }
+
+  public LoadedKernel kernel(String name) {
+    KernelSignature signature = signatures.get(name);
+    if (signature == null) {
+      throw unknownKernel(name);
+    }
+    return call(() -> kernels.computeIfAbsent(name, _ -> lookUp(signature)));
+  }
+
+  private LoadedKernel lookUp(KernelSignature signature) {
+    try {
+      // The driver loads a kernel's code lazily, here.
+      long function =
+          LongCalls.get(() -> context.driver.function(context.handle, handle, signature.name()));
+      return new LoadedKernel(this, signature, function);
+    } catch (DriverException e) {
+      throw ifNotFound(
+          e,
+          "%s declares the kernel %s, but its code lacks it. Export every kernel from every variant."
+              .formatted(request, signature.name()));
+    }
+  }
+
+  /** Returns a variable's memory. Any of the module's kernels may use it, so their uses are its. */
+  public Region variable(String name) {
+    String missing =
+        "%s has no __device__ or __constant__ variable '%s'. Give its name as the PTX spells it."
+            .formatted(request, name);
+    if (name.indexOf('\0') >= 0) {
+      throw new IllegalArgumentException(missing);
+    }
+    try {
+      Driver.Variable found =
+          call(() -> LongCalls.get(() -> context.driver.variable(context.handle, handle, name)));
+      return new Region(this, found.address(), found.bytes());
+    } catch (DriverException e) {
+      throw ifNotFound(e, missing);
+    }
+  }
+
+  private static RuntimeException ifNotFound(DriverException e, String message) {
+    return e.code() == DriverCodes.NOT_FOUND ? new IllegalArgumentException(message, e) : e;
+  }
+
+  private IllegalArgumentException unknownKernel(String name) {
+    String known =
+        signatures.keySet().stream().limit(NAMES_IN_MESSAGE).collect(Collectors.joining(", "));
+    boolean mangled =
+        signatures.keySet().stream().anyMatch(each -> each.startsWith("_Z") && each.contains(name));
+    return new IllegalArgumentException(
+        "Area %s has no kernel '%s'. %s%s"
+            .formatted(
+                request.area().name(),
+                name,
+                signatures.isEmpty()
+                    ? "It has none: declare one __global__."
+                    : "Choose from: " + known + (signatures.size() > NAMES_IN_MESSAGE ? "…" : "."),
+                mangled ? " A kernel keeps its plain name if it is extern \"C\"." : ""));
+  }
+
+  <T> T call(Supplier<T> calls) {
+    return context.call(
+        () -> {
+          synchronized (monitor) {
+            if (isClosedItself()) {
+              throw closedError();
+            }
+            return calls.get();
+          }
+        });
+  }
+
+  public IllegalStateException closedError() {
+    return new IllegalStateException(
+        "The module of area " + request.area().name() + " is closed. Load it again.");
+  }
+
+  @Override
+  protected void destroy() {
+    synchronized (monitor) {
+      context.driver.unloadModule(context.handle, handle);
+    }
+  }
+}
