@@ -7,7 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,12 +19,15 @@ public final class Bench implements AutoCloseable {
   private final PrintWriter out;
   private final double effort;
   private final Pattern titles;
+  private final Pattern contenders;
   private final Path folder;
+  private final List<Summary> summaries = new ArrayList<>();
 
-  Bench(PrintWriter out, double effort, Pattern titles) throws IOException {
+  Bench(PrintWriter out, double effort, Pattern titles, Pattern contenders) throws IOException {
     this.out = out;
     this.effort = effort;
     this.titles = titles;
+    this.contenders = contenders;
     this.folder = Files.createTempDirectory("warpjar-benchmarks-");
   }
 
@@ -35,11 +40,34 @@ public final class Bench implements AutoCloseable {
     return titles.matcher(title).find();
   }
 
+  /** Tells whether the user's {@code --contenders} admits one of this name. */
+  public boolean admits(String contender) {
+    return contenders.matcher(contender).find();
+  }
+
   /** Runs a race for about this long, times the user's {@code --effort}, and prints it. */
   public Standings run(Race race, Duration duration) {
     Standings standings = race.run(Duration.ofNanos((long) (duration.toNanos() * effort)));
     out.println(standings.table());
     return standings;
+  }
+
+  /** Starts a table, which is printed when the run ends. Its targets are for {@code subject}. */
+  public Summary summary(String subject, List<String> columns) {
+    summaries.add(new Summary(subject, columns));
+    return summaries.getLast();
+  }
+
+  /** Prints every table, and counts the targets that were met. */
+  void printSummaries() {
+    summaries.stream().filter(table -> !table.isEmpty()).forEach(out::println);
+    List<Verdict> all = summaries.stream().flatMap(Summary::verdicts).toList();
+    if (!all.isEmpty()) {
+      Stream<String> counts =
+          Stream.of(Verdict.Result.values())
+              .map(kind -> all.stream().filter(v -> v.result() == kind).count() + " " + kind.word);
+      out.println("Targets: " + String.join(", ", counts.toList()));
+    }
   }
 
   /** Returns a path in a folder that is deleted after the run. */

@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 
 /**
  * A C++ contender, built by nvcc from a resource and loaded into this process, so that it runs on
@@ -46,6 +48,15 @@ public final class Cxx {
     Collections.addAll(options, nvccOptions);
     Path library = build(bench, bench.unpack(neighbour, source), source + ".so", options);
     return new Cxx(SymbolLookup.libraryLookup(library, Arena.global()));
+  }
+
+  /** As {@link #load}, for several contenders to share: the first that calls it builds. */
+  public static Callable<Cxx> shared(Bench bench, Class<?> neighbour, String source) {
+    FutureTask<Cxx> loading = new FutureTask<>(() -> load(bench, neighbour, source));
+    return () -> {
+      loading.run();
+      return loading.get();
+    };
   }
 
   /** As {@link #load}, for a source with a {@code main}. Returns the executable. */

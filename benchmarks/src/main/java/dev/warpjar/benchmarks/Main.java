@@ -4,6 +4,7 @@ import dev.warpjar.benchmarks.fake.FakeBenchmark;
 import dev.warpjar.benchmarks.knn.KnnBenchmark;
 import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
 import dev.warpjar.benchmarks.megakernel.MegakernelBenchmark;
+import dev.warpjar.benchmarks.request.RequestBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
 import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
@@ -24,6 +25,7 @@ public final class Main implements Callable<Integer> {
   private static final List<Benchmark> BENCHMARKS =
       List.of(
           // One a line.
+          new RequestBenchmark(),
           RuntimeBenchmark.LAUNCH,
           RuntimeBenchmark.WHOLE,
           new MegakernelBenchmark(),
@@ -33,8 +35,10 @@ public final class Main implements Callable<Integer> {
 
   private final CommandLine commandLine;
 
-  @Parameters(arity = "1..*", paramLabel = "NAME", description = "The benchmarks to run.")
-  private List<String> names = List.of();
+  @Parameters(
+      paramLabel = "NAME",
+      description = "The benchmarks to run. Default: request runtime megakernel.")
+  private List<String> names = List.of("request", "runtime", "megakernel");
 
   @Option(
       names = "--effort",
@@ -47,6 +51,14 @@ public final class Main implements Callable<Integer> {
       paramLabel = "REGEX",
       description = "Runs only the races with this in their titles.")
   private Pattern titles = Pattern.compile("");
+
+  @Option(
+      names = "--contenders",
+      paramLabel = "REGEX",
+      description =
+          "In request, launch and runtime, races Warpjar only against those with this in their"
+              + " names.")
+  private Pattern contenders = Pattern.compile("");
 
   @Option(
       names = {"-h", "--help"},
@@ -77,9 +89,13 @@ public final class Main implements Callable<Integer> {
       throw new ParameterException(commandLine, "--effort must be above 0 and at most 1000.");
     }
     PrintWriter out = commandLine.getOut();
-    try (Bench bench = new Bench(out, effort, titles)) {
-      for (Benchmark benchmark : chosen) {
-        benchmark.run(bench);
+    try (Bench bench = new Bench(out, effort, titles, contenders)) {
+      try {
+        for (Benchmark benchmark : chosen) {
+          benchmark.run(bench);
+        }
+      } finally {
+        bench.printSummaries();
       }
       return 0;
     } catch (NoDeviceException e) {

@@ -55,6 +55,11 @@ public final class Standings {
     return unit;
   }
 
+  /** Returns how many turns of each contender count. They are its last. */
+  public int rounds() {
+    return contenders.getFirst().nanos.size();
+  }
+
   public boolean has(String name) {
     return contenders.stream().anyMatch(turns -> turns.name.equals(name));
   }
@@ -86,7 +91,7 @@ public final class Standings {
   String table() {
     Turns first = contenders.getFirst();
     StringBuilder text = new StringBuilder();
-    text.append("%s (%d rounds of %d)\n".formatted(title, first.nanos.size(), operations));
+    text.append("%s (%d rounds of %d)\n".formatted(title, rounds(), operations));
     String row = "  %-24s %9s %19s %16s %10s\n";
     text.append(row.formatted("", unit.name(), "quartiles", "time / first's", "garbage B"));
     for (Turns turns : contenders) {

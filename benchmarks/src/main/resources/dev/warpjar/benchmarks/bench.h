@@ -17,6 +17,15 @@
     }                                                                             \
   } while (0)
 
+// Ends the run unless a result is right.
+#define EXPECT(condition)                                                           \
+  do {                                                                              \
+    if (!(condition)) {                                                             \
+      fprintf(stderr, "%s:%d: wrong result: %s\n", __FILE__, __LINE__, #condition); \
+      _exit(1);                                                                     \
+    }                                                                               \
+  } while (0)
+
 inline long nanos() {
   timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);

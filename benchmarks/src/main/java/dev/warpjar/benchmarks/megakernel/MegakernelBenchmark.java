@@ -5,11 +5,15 @@ import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Benchmark;
 import dev.warpjar.benchmarks.Cxx;
 import dev.warpjar.benchmarks.Race;
+import dev.warpjar.benchmarks.Summary;
+import dev.warpjar.benchmarks.Target;
 import dev.warpjar.benchmarks.Trial;
 import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.benchmarks.kernels.Smoothing;
 import dev.warpjar.megakernel.Iteration;
 import dev.warpjar.megakernel.Megakernel;
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,13 +42,15 @@ public final class MegakernelBenchmark implements Benchmark {
   public void run(Bench bench) throws IOException, InterruptedException {
     try (Device gpu = Device.open()) {
       bench.out().println(gpu);
-      loops(bench, gpu);
+      Summary table = bench.summary(TwoPhaseLoop.WARPJAR, TwoPhaseLoop.COLUMNS);
+      loops(bench, gpu, table);
       RoadSearch.race(bench, gpu);
-      cachedPlan(bench, gpu);
+      cachedPlan(bench, gpu, table);
     }
   }
 
-  private static void loops(Bench bench, Device gpu) throws IOException, InterruptedException {
+  private static void loops(Bench bench, Device gpu, Summary table)
+      throws IOException, InterruptedException {
     // New sizes in every run, evenly on a logarithmic scale, so that nothing is tuned to them.
     IntStream drawn =
         new Random().doubles(RANDOM_SIZES, 12, 23).mapToInt(power -> (int) Math.pow(2, power));
@@ -52,31 +58,40 @@ public final class MegakernelBenchmark implements Benchmark {
         IntStream.concat(IntStream.of(1 << 14, 1 << 18, 1 << 22), drawn.sorted())
             .filter(size -> bench.wants(TwoPhaseLoop.title(size)))
             .toArray();
-    if (sizes.length == 0) {
+    boolean oneRound = bench.wants(TwoPhaseLoop.ONE_ROUND);
+    if (sizes.length == 0 && !oneRound) {
       return;
+    }
+    if (!gpu.caps().supports(DeviceFeature.NATIVE_HANDLES)) {
+      throw new NoDeviceException("These races need a real GPU. See bin/warpjar doctor.");
     }
     String target = "-arch=sm_" + gpu.caps().capability().major() + gpu.caps().capability().minor();
     Cxx cxx = Cxx.load(bench, MegakernelBenchmark.class, "converge.cu", target);
     try (TwoPhaseLoop loop = new TwoPhaseLoop(gpu, cxx, SIZE_OF_NO_OTHER_RACE)) {
-      loop.raceOneRound(bench);
+      loop.warmUp();
+      if (oneRound) {
+        loop.raceOneRound(bench, table);
+      }
     }
     List<String> summary = new ArrayList<>(List.of(TwoPhaseLoop.HEADING));
     for (int size : sizes) {
       try (TwoPhaseLoop loop = new TwoPhaseLoop(gpu, cxx, size)) {
-        summary.add(loop.race(bench));
+        summary.add(loop.race(bench, table));
       }
     }
-    bench.out().println(String.join("\n", summary) + "\n");
+    if (sizes.length > 0) {
+      bench.out().println(String.join("\n", summary) + "\n");
+    }
   }
 
-  private void cachedPlan(Bench bench, Device gpu) {
+  private void cachedPlan(Bench bench, Device gpu, Summary table) {
     String title = "find a cached plan and choose from it";
     if (bench.wants(title)) {
       Megakernel<?> smooth = Smoothing.load(gpu).smooth();
       Iteration iteration = Iteration.over(1 << 22, 1000);
       Trial planning = Trial.of(() -> plannedBlocks += smooth.plan(iteration).blocks(), () -> {});
-      Race race = new Race(title, Unit.MICROSECONDS, 10_000).add("Warpjar", planning);
-      bench.run(race, Duration.ofSeconds(1));
+      Race race = new Race(title, Unit.MICROSECONDS, 10_000).add(TwoPhaseLoop.WARPJAR, planning);
+      table.add(bench.run(race, Duration.ofSeconds(1)), Target.microsAtMost(1).withoutGarbage());
       bench.out().println(smooth.plan(iteration).explain());
       if (plannedBlocks == 0) {
         throw new IllegalStateException("No plan had any blocks.");

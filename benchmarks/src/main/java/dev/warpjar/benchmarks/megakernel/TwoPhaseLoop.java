@@ -6,6 +6,8 @@ import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Cxx;
 import dev.warpjar.benchmarks.Race;
 import dev.warpjar.benchmarks.Standings;
+import dev.warpjar.benchmarks.Summary;
+import dev.warpjar.benchmarks.Target;
 import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.benchmarks.kernels.Smoothing;
 import dev.warpjar.megakernel.Iteration;
@@ -26,7 +28,9 @@ final class TwoPhaseLoop implements AutoCloseable {
   static final String HEADING =
       "us a round  C++: host  graph  coop.  tuned  Warpjar   / best  / tuned   host /  plan";
 
-  private static final String ONE_ROUND = "a whole run of one round";
+  static final String ONE_ROUND = "a megakernel run of one round";
+
+  private static final int WARM_UP_RUNS = 20_000;
   private static final int ROUNDS = 1000;
   private static final int CHECKED_ROUNDS = 2;
   private static final int TUNING_ROUNDS = 100;
@@ -36,10 +40,12 @@ final class TwoPhaseLoop implements AutoCloseable {
   private static final String GRAPH = "C++ while graph";
   private static final String COOPERATIVE = "C++ cooperative";
   private static final String TUNED = "C++ coop., tuned grid";
-  private static final String WARPJAR = "Warpjar";
+  static final String WARPJAR = "Warpjar";
+  static final List<String> COLUMNS = List.of(HOST, GRAPH, COOPERATIVE, TUNED, WARPJAR);
 
   private final Device gpu;
   private final Smoothing kernels;
+  private final Random random;
   private final float[] start;
   private final DeviceArray.OfFloat a;
   private final DeviceArray.OfFloat b;
@@ -51,10 +57,8 @@ final class TwoPhaseLoop implements AutoCloseable {
     this.gpu = gpu;
     kernels = Smoothing.load(gpu);
     start = new float[size];
-    Random random = new Random(size);
-    for (int i = 0; i < size; i++) {
-      start[i] = random.nextFloat(1, 2);
-    }
+    random = new Random(size);
+    drawStart();
     a = gpu.upload(start);
     b = gpu.allocateFloats(size);
     roundsLeft = gpu.allocateInts(1);
@@ -84,33 +88,55 @@ final class TwoPhaseLoop implements AutoCloseable {
     return contender.getAsLong();
   }
 
-  /** Races what a run costs apart from its rounds. Its many turns also warm the JVM up. */
-  void raceOneRound(Bench bench) {
+  private void drawStart() {
+    for (int i = 0; i < start.length; i++) {
+      start[i] = random.nextFloat(1, 2);
+    }
+  }
+
+  /** Times a short run on new values, and checks its result. */
+  private long timeAndCheck(String name, int rounds) {
+    drawStart();
+    float[] expected = start;
+    for (int phase = 0; phase < 2 * rounds; phase++) {
+      expected = relaxed(expected);
+    }
+    a.copyFrom(start);
+    long nanos = time(Objects.requireNonNull(contenders.get(name)), rounds);
+    if (!Arrays.equals(a.toArray(), expected)) {
+      throw new IllegalStateException(name + " gave a wrong result.");
+    }
+    return nanos;
+  }
+
+  /** The long races have too few turns for the JVM to compile a run. */
+  void warmUp() {
+    for (int i = 0; i < WARM_UP_RUNS; i++) {
+      long _ = time(this::planAndRun, 1);
+    }
+  }
+
+  /** Races what a run costs apart from its rounds. */
+  void raceOneRound(Bench bench, Summary table) {
     Race race = new Race(ONE_ROUND, Unit.MICROSECONDS, 1);
     for (String name : List.of(COOPERATIVE, WARPJAR)) {
-      LongSupplier contender = Objects.requireNonNull(contenders.get(name));
-      race.addForeign(name, _ -> time(contender, 1));
+      race.addForeign(name, _ -> timeAndCheck(name, 1));
     }
-    bench.run(race, Duration.ofSeconds(2));
+    table.add(bench.run(race, Duration.ofMillis(1500)), Target.timeAtMost(1.3, COOPERATIVE));
   }
 
   /** Checks every contender's result, races them, and returns a row under {@link #HEADING}. */
-  String race(Bench bench) {
-    float[] expected = start;
-    for (int phase = 0; phase < 2 * CHECKED_ROUNDS; phase++) {
-      expected = relaxed(expected);
-    }
+  String race(Bench bench, Summary table) {
     Race race = new Race(title(start.length), PER_ROUND, 1);
-    for (var contender : contenders.entrySet()) {
-      a.copyFrom(start);
-      long _ = time(contender.getValue(), CHECKED_ROUNDS);
-      if (!Arrays.equals(a.toArray(), expected)) {
-        throw new IllegalStateException(contender.getKey() + " gave a wrong result.");
-      }
-      race.addForeign(contender.getKey(), _ -> time(contender.getValue(), ROUNDS));
-    }
+    contenders.forEach(
+        (name, contender) -> {
+          long _ = timeAndCheck(name, CHECKED_ROUNDS);
+          race.addForeign(name, _ -> time(contender, ROUNDS));
+        });
     // A turn lasts up to 60 ms at the largest sizes.
-    return row(bench.run(race, Duration.ofMillis(900 + start.length / 4000)));
+    Standings standings = bench.run(race, Duration.ofMillis(900 + start.length / 4000));
+    table.add(standings, Target.timeAtMost(1.1, HOST, GRAPH, COOPERATIVE));
+    return row(standings);
   }
 
   private String row(Standings standings) {

@@ -8,7 +8,7 @@ interface Contender extends AutoCloseable {
   Trial prepare(Work work, int bytes);
 
   /** Throws if the work so far has left a wrong result. */
-  default void verify() {}
+  void verify();
 
   @Override
   void close();

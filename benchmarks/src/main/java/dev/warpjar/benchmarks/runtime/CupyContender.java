@@ -23,6 +23,11 @@ final class CupyContender implements Contender {
   }
 
   @Override
+  public void verify() {
+    long _ = worker.trial("verify 0").nanosFor(0);
+  }
+
+  @Override
   public void close() {
     worker.close();
   }

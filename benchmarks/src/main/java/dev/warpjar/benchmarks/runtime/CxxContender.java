@@ -23,6 +23,12 @@ final class CxxContender implements Contender {
     return library.trial(work.function(), state, bytes);
   }
 
+  /** The library ends the process, and says why, if it finds a wrong result. */
+  @Override
+  public void verify() {
+    library.call("verify", state);
+  }
+
   /** Its device memory goes with the process. */
   @Override
   public void close() {}

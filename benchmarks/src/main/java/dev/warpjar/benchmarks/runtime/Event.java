@@ -5,6 +5,7 @@ import static dev.warpjar.benchmarks.runtime.Field.CXX;
 import static dev.warpjar.benchmarks.runtime.Field.JCUDA;
 
 import dev.warpjar.benchmarks.Race;
+import dev.warpjar.benchmarks.Target;
 import dev.warpjar.benchmarks.Unit;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,15 +33,8 @@ record Event(
             Work.THREADS * 500,
             1500,
             Target.rateAtLeast(0.9, CXX)));
-    events.add(
-        new Event(
-            "allocate and close 1 MiB",
-            Work.ALLOCATE,
-            1 << 20,
-            MICROSECONDS,
-            200,
-            900,
-            Target.timeAtMost(1.3, CXX)));
+    events.add(allocation("allocate and close 1 MiB", Work.ALLOCATE));
+    events.add(allocation("allocate and close 1 MiB on a stream", Work.ALLOCATE_ON_STREAM));
     events.add(
         new Event(
             "graph replay, per node",
@@ -66,13 +60,18 @@ record Event(
     return events;
   }
 
+  private static Event allocation(String title, Work work) {
+    return new Event(title, work, 1 << 20, MICROSECONDS, 1000, 900, Target.timeAtMost(0.25, CXX));
+  }
+
   private static Event copy(String what, Work work, int bytes, Target target) {
-    String size = bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
-    int operations = Math.clamp((16 << 20) / bytes, bytes <= 4 << 20 ? 10 : 1, 100);
+    String title = what + ", " + Unit.size(bytes);
     Unit unit = bytes < 1 << 20 ? MICROSECONDS : Unit.gigabytesPerSecond(bytes);
-    // The first size, and the first with several threads, also warm up the code that copies.
-    int millis = bytes == 4 << 10 || bytes == 4 << 20 || bytes == Work.LARGEST_COPY ? 900 : 300;
-    return new Event(what + ", " + size, work, bytes, unit, operations, millis, target);
+    // The first size also warms up the code that copies, and 1 to 4 MiB are close races.
+    boolean longer =
+        bytes == 4 << 10 || (bytes >= 1 << 20 && bytes <= 4 << 20) || bytes == Work.LARGEST_COPY;
+    int millis = longer ? 900 : 300;
+    return new Event(title, work, bytes, unit, Work.copiesInTurn(bytes), millis, target);
   }
 
   Race race() {

@@ -16,24 +16,8 @@ final class HostArrays {
   private static float[] patterned(int bytes) {
     float[] array = new float[bytes / Float.BYTES];
     for (int i = 0; i < array.length; i++) {
-      array[i] = expected(i);
+      array[i] = (i * 0x9E37_79B9) >>> 8;
     }
     return array;
-  }
-
-  /** Throws unless every array still holds its pattern, as it does after any round trip. */
-  static void verify() {
-    for (float[] array : BY_BYTES.values()) {
-      for (int i = 0; i < array.length; i++) {
-        if (array[i] != expected(i)) {
-          throw new IllegalStateException(
-              "Element %d of %d came back as %s.".formatted(i, array.length, array[i]));
-        }
-      }
-    }
-  }
-
-  private static float expected(int index) {
-    return (index * 0x9E37_79B9) >>> 8;
   }
 }

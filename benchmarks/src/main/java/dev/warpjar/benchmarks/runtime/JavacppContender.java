@@ -1,44 +1,35 @@
 package dev.warpjar.benchmarks.runtime;
 
-import org.bytedeco.cuda.cudart.CUctx_st;
-import org.bytedeco.cuda.cudart.CUfunc_st;
+import static dev.warpjar.benchmarks.peers.JavacppSaxpy.allocate;
+import static dev.warpjar.benchmarks.peers.JavacppSaxpy.check;
+
+import dev.warpjar.benchmarks.peers.JavacppSaxpy;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import org.bytedeco.cuda.cudart.CUgraphExec_st;
 import org.bytedeco.cuda.cudart.CUgraph_st;
-import org.bytedeco.cuda.cudart.CUmod_st;
 import org.bytedeco.cuda.cudart.CUstream_st;
 import org.bytedeco.cuda.global.cudart;
 import org.bytedeco.javacpp.FloatPointer;
-import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.PointerPointer;
 
 /** JavaCPP's CUDA preset at its best: the arguments are laid out once and never rewritten. */
 final class JavacppContender extends JvmContender {
-  private final CUctx_st context = new CUctx_st();
-  private final CUctx_st popped = new CUctx_st();
-  private final CUfunc_st saxpy = new CUfunc_st();
+  private final JavacppSaxpy saxpy;
 
-  JavacppContender(String moduleFile) {
-    int[] device = {0};
-    CUmod_st module = new CUmod_st();
-    check(cudart.cuInit(0));
-    check(cudart.cuDeviceGet(device, 0));
-    check(cudart.cuDevicePrimaryCtxRetain(context, device[0]));
-    enter();
-    check(cudart.cuModuleLoad(module, moduleFile));
-    check(cudart.cuModuleGetFunction(saxpy, module, "saxpy"));
-    leave();
+  JavacppContender(Path moduleFile) {
+    saxpy = new JavacppSaxpy(moduleFile);
   }
 
   @Override
   void enter() {
-    check(cudart.cuCtxPushCurrent(context));
+    saxpy.enter();
   }
 
   @Override
   void leave() {
-    check(cudart.cuCtxPopCurrent(popped));
+    saxpy.leave();
   }
 
   @Override
@@ -46,32 +37,14 @@ final class JavacppContender extends JvmContender {
     return new JavacppLane();
   }
 
-  private static long allocate(long bytes) {
-    long[] address = {0};
-    check(cudart.cuMemAlloc(address, bytes));
-    return address[0];
-  }
-
-  private static void check(int code) {
-    if (code != 0) {
-      throw new IllegalStateException("JavaCPP returned " + code);
-    }
-  }
-
   private final class JavacppLane implements Lane {
     private final CUstream_st stream = new CUstream_st();
     private final long x = allocate(Work.ELEMENTS * (long) Float.BYTES);
     private final long y = allocate(Work.ELEMENTS * (long) Float.BYTES);
-    // A PointerPointer does not keep what it points to.
-    private final Pointer[] values = {
-      new IntPointer(1L).put(Work.ELEMENTS),
-      new FloatPointer(1L).put(1f),
-      new LongPointer(1L).put(x),
-      new LongPointer(1L).put(y)
-    };
-    private final PointerPointer<Pointer> arguments = new PointerPointer<>(values);
+    private final JavacppSaxpy.Arguments arguments = new JavacppSaxpy.Arguments(Work.ELEMENTS, 1);
 
     JavacppLane() {
+      arguments.setArrays(x, y);
       check(cudart.cuStreamCreate(stream, cudart.CU_STREAM_NON_BLOCKING));
       check(cudart.cuMemsetD32Async(x, Float.floatToIntBits(1), Work.ELEMENTS, stream));
       check(cudart.cuMemsetD32Async(y, 0, Work.ELEMENTS, stream));
@@ -79,7 +52,7 @@ final class JavacppContender extends JvmContender {
 
     @Override
     public void launch() {
-      check(cudart.cuLaunchKernel(saxpy, 1, 1, 1, Work.ELEMENTS, 1, 1, 0, stream, arguments, null));
+      saxpy.launch(stream, arguments);
     }
 
     @Override
@@ -100,34 +73,51 @@ final class JavacppContender extends JvmContender {
       return () -> check(cudart.cuGraphLaunch(executable, stream));
     }
 
+    @Override
+    public void awaitDevice() {
+      check(cudart.cuCtxSynchronize());
+    }
+
     /** The preset takes no Java arrays here, so they go through native memory that is kept. */
     @Override
-    public Runnable arrayCopy(float[] host, boolean up) {
+    public Copies arrayCopies(float[] host) {
       long bytes = (long) host.length * Float.BYTES;
       long memory = allocate(bytes);
       FloatPointer between = new FloatPointer((long) host.length);
-      Runnable upload = () -> check(cudart.cuMemcpyHtoD(memory, between.put(host), bytes));
-      Runnable download =
+      return new Copies(
+          MemorySegment.ofArray(host),
+          () -> check(cudart.cuMemcpyHtoD(memory, between.put(host), bytes)),
           () -> {
             check(cudart.cuMemcpyDtoH(between, memory, bytes));
             between.get(host);
-          };
-      upload.run();
-      return up ? upload : download;
+          });
     }
 
     @Override
-    public Runnable pinnedCopy(int bytes, boolean up) {
+    @SuppressWarnings("restricted")
+    public Copies pinnedCopies(int bytes) {
       long memory = allocate(bytes);
       Pointer pinned = new Pointer();
       check(cudart.cuMemAllocHost(pinned, bytes));
-      return up
-          ? () -> check(cudart.cuMemcpyHtoDAsync(memory, pinned, bytes, stream))
-          : () -> check(cudart.cuMemcpyDtoHAsync(pinned, memory, bytes, stream));
+      return new Copies(
+          MemorySegment.ofAddress(pinned.address()).reinterpret(bytes),
+          () -> check(cudart.cuMemcpyHtoDAsync(memory, pinned, bytes, stream)),
+          () -> check(cudart.cuMemcpyDtoHAsync(pinned, memory, bytes, stream)));
     }
 
     @Override
-    public Runnable allocateAndFree(int bytes) {
+    public float[] sums() {
+      float[] sums = new float[Work.ELEMENTS];
+      await();
+      try (FloatPointer between = new FloatPointer((long) sums.length)) {
+        check(cudart.cuMemcpyDtoH(between, y, Work.ELEMENTS * (long) Float.BYTES));
+        between.get(sums);
+      }
+      return sums;
+    }
+
+    @Override
+    public Runnable allocateAndFree(int bytes, boolean onStream) {
       LongPointer address = new LongPointer(1L);
       return () -> {
         check(cudart.cuMemAllocAsync(address, bytes, stream));

@@ -1,63 +1,41 @@
 package dev.warpjar.benchmarks.runtime;
 
+import static dev.warpjar.benchmarks.peers.JcudaSaxpy.allocate;
+import static dev.warpjar.benchmarks.peers.JcudaSaxpy.check;
 import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 
+import dev.warpjar.benchmarks.peers.JcudaSaxpy;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import jcuda.Pointer;
-import jcuda.driver.CUcontext;
-import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUfunction;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
-import jcuda.driver.CUmodule;
-import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** JCuda as its users write it: a pointer to each argument, made anew for each launch. */
+/** JCuda as its users write it. */
 final class JcudaContender extends JvmContender {
-  private final CUcontext context = new CUcontext();
-  private final CUcontext popped = new CUcontext();
-  private final CUfunction saxpy = new CUfunction();
+  private final JcudaSaxpy saxpy;
 
-  JcudaContender(String moduleFile) {
-    CUdevice device = new CUdevice();
-    CUmodule module = new CUmodule();
-    check(JCudaDriver.cuInit(0));
-    check(JCudaDriver.cuDeviceGet(device, 0));
-    check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
-    enter();
-    check(JCudaDriver.cuModuleLoad(module, moduleFile));
-    check(JCudaDriver.cuModuleGetFunction(saxpy, module, "saxpy"));
-    leave();
+  JcudaContender(Path moduleFile) {
+    saxpy = new JcudaSaxpy(moduleFile);
   }
 
   @Override
   void enter() {
-    check(JCudaDriver.cuCtxPushCurrent(context));
+    saxpy.enter();
   }
 
   @Override
   void leave() {
-    check(JCudaDriver.cuCtxPopCurrent(popped));
+    saxpy.leave();
   }
 
   @Override
   Lane newLane() {
     return new JcudaLane();
-  }
-
-  private static CUdeviceptr allocate(long bytes) {
-    CUdeviceptr memory = new CUdeviceptr();
-    check(JCudaDriver.cuMemAlloc(memory, bytes));
-    return memory;
-  }
-
-  private static void check(int code) {
-    if (code != 0) {
-      throw new IllegalStateException("JCuda returned " + CUresult.stringFor(code));
-    }
   }
 
   private final class JcudaLane implements Lane {
@@ -73,15 +51,7 @@ final class JcudaContender extends JvmContender {
 
     @Override
     public void launch() {
-      Pointer arguments =
-          Pointer.to(
-              Pointer.to(new int[] {Work.ELEMENTS}),
-              Pointer.to(new float[] {1}),
-              Pointer.to(x),
-              Pointer.to(y));
-      check(
-          JCudaDriver.cuLaunchKernel(
-              saxpy, 1, 1, 1, Work.ELEMENTS, 1, 1, 0, stream, arguments, null));
+      saxpy.launch(stream, Work.ELEMENTS, 1, x, y);
     }
 
     @Override
@@ -103,26 +73,41 @@ final class JcudaContender extends JvmContender {
     }
 
     @Override
-    public Runnable arrayCopy(float[] host, boolean up) {
-      long bytes = (long) host.length * Float.BYTES;
-      CUdeviceptr memory = allocate(bytes);
-      Runnable upload = () -> check(JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(host), bytes));
-      upload.run();
-      return up ? upload : () -> check(JCudaDriver.cuMemcpyDtoH(Pointer.to(host), memory, bytes));
+    public void awaitDevice() {
+      check(JCudaDriver.cuCtxSynchronize());
     }
 
     @Override
-    public Runnable pinnedCopy(int bytes, boolean up) {
+    public Copies arrayCopies(float[] host) {
+      long bytes = (long) host.length * Float.BYTES;
+      CUdeviceptr memory = allocate(bytes);
+      return new Copies(
+          MemorySegment.ofArray(host),
+          () -> check(JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(host), bytes)),
+          () -> check(JCudaDriver.cuMemcpyDtoH(Pointer.to(host), memory, bytes)));
+    }
+
+    @Override
+    public Copies pinnedCopies(int bytes) {
       CUdeviceptr memory = allocate(bytes);
       Pointer pinned = new Pointer();
       check(JCudaDriver.cuMemAllocHost(pinned, bytes));
-      return up
-          ? () -> check(JCudaDriver.cuMemcpyHtoDAsync(memory, pinned, bytes, stream))
-          : () -> check(JCudaDriver.cuMemcpyDtoHAsync(pinned, memory, bytes, stream));
+      return new Copies(
+          MemorySegment.ofBuffer(pinned.getByteBuffer(0, bytes)),
+          () -> check(JCudaDriver.cuMemcpyHtoDAsync(memory, pinned, bytes, stream)),
+          () -> check(JCudaDriver.cuMemcpyDtoHAsync(pinned, memory, bytes, stream)));
     }
 
     @Override
-    public Runnable allocateAndFree(int bytes) {
+    public float[] sums() {
+      float[] sums = new float[Work.ELEMENTS];
+      await();
+      check(JCudaDriver.cuMemcpyDtoH(Pointer.to(sums), y, Work.ELEMENTS * (long) Float.BYTES));
+      return sums;
+    }
+
+    @Override
+    public Runnable allocateAndFree(int bytes, boolean onStream) {
       return () -> {
         CUdeviceptr memory = new CUdeviceptr();
         check(JCudaDriver.cuMemAllocAsync(memory, bytes, stream));

@@ -2,11 +2,13 @@ package dev.warpjar.benchmarks.runtime;
 
 import dev.warpjar.benchmarks.Trial;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
+import org.jspecify.annotations.Nullable;
 
 /** The loops that all contenders in Java share, so that they differ only in the calls. */
 abstract class JvmContender implements Contender {
@@ -19,18 +21,29 @@ abstract class JvmContender implements Contender {
     /** Records {@link Work#GRAPH_NODES} launches, and returns what replays them. */
     Runnable recordGraph();
 
-    /** Returns a copy that is complete, for the host's purposes, when it returns. */
-    Runnable arrayCopy(float[] host, boolean up);
+    /** Waits for the whole device, and so for the arrival of every copy. */
+    void awaitDevice();
 
-    /** Returns what queues a copy. */
-    Runnable pinnedCopy(int bytes, boolean up);
+    /** Returns copies that are complete, for the host's purposes, when they return. */
+    Copies arrayCopies(float[] host);
 
-    Runnable allocateAndFree(int bytes);
+    /** Returns copies that are queued. */
+    Copies pinnedCopies(int bytes);
+
+    Runnable allocateAndFree(int bytes, boolean onStream);
+
+    /** Returns the array to which each launch adds one. */
+    float[] sums();
   }
 
-  private final ExecutorService crew =
+  /** Above this, adding one to a float changes nothing. */
+  private static final long LAST_COUNTABLE = 1 << 24;
+
+  private final ExecutorService threads =
       Executors.newFixedThreadPool(Work.THREADS, Thread.ofPlatform().daemon().factory());
   private final List<Lane> lanes = new ArrayList<>();
+  private final long[] launches = new long[Work.THREADS];
+  private @Nullable Copies unverified;
 
   abstract Lane newLane();
 
@@ -54,16 +67,53 @@ abstract class JvmContender implements Contender {
 
   private Trial trial(Lane lane, Work work, int bytes) {
     return switch (work) {
-      case LAUNCH -> count -> launch(lane, count);
-      case LAUNCH_AND_WAIT -> count -> launchAndWait(lane, count);
+      case LAUNCH -> counted(count -> launch(lane, count), 1);
+      case LAUNCH_AND_WAIT -> counted(count -> launchAndWait(lane, count), 1);
       case THREADED_LAUNCH -> this::launchTogether;
-      case REPLAY -> Trial.of(lane.recordGraph(), lane::await);
+      case REPLAY -> counted(Trial.of(lane.recordGraph(), lane::await), Work.GRAPH_NODES);
       case UPLOAD, DOWNLOAD ->
-          Trial.of(lane.arrayCopy(HostArrays.of(bytes), work == Work.UPLOAD), lane::await);
+          copy(lane, lane.arrayCopies(HostArrays.of(bytes)), work == Work.UPLOAD);
       case PINNED_UPLOAD, PINNED_DOWNLOAD ->
-          Trial.of(lane.pinnedCopy(bytes, work == Work.PINNED_UPLOAD), lane::await);
-      case ALLOCATE -> Trial.of(lane.allocateAndFree(bytes), lane::await);
+          copy(lane, lane.pinnedCopies(bytes), work == Work.PINNED_UPLOAD);
+      case ALLOCATE, ALLOCATE_ON_STREAM ->
+          Trial.of(lane.allocateAndFree(bytes, work == Work.ALLOCATE_ON_STREAM), lane::await);
     };
+  }
+
+  private Trial counted(Trial trial, int launchesEach) {
+    return count -> {
+      launches[0] += (long) count * launchesEach;
+      return trial.nanosFor(count);
+    };
+  }
+
+  private Trial copy(Lane lane, Copies copies, boolean up) {
+    unverified = copies;
+    copies.up().run();
+    lane.awaitDevice();
+    return Trial.of(up ? copies.up() : copies.down(), lane::awaitDevice);
+  }
+
+  @Override
+  public final void verify() {
+    enter();
+    try {
+      if (unverified != null) {
+        unverified.verifyRoundTrip(lanes.getFirst()::awaitDevice, getClass().getSimpleName());
+        unverified = null;
+      }
+      for (int i = 0; i < lanes.size(); i++) {
+        for (float sum : lanes.get(i).sums()) {
+          if (sum != (float) Math.min(launches[i], LAST_COUNTABLE)) {
+            throw new IllegalStateException(
+                "%s ran %s of %d launches."
+                    .formatted(getClass().getSimpleName(), sum, launches[i]));
+          }
+        }
+      }
+    } finally {
+      leave();
+    }
   }
 
   private Trial entered(Trial trial) {
@@ -97,16 +147,17 @@ abstract class JvmContender implements Contender {
   }
 
   private long launchTogether(int count) {
+    Arrays.setAll(launches, i -> launches[i] + count / Work.THREADS);
     Phaser ready = new Phaser(1 + Work.THREADS);
     List<CompletableFuture<Void>> running = new ArrayList<>();
     for (Lane lane : lanes) {
-      Trial share = entered(launches -> launch(lane, launches));
+      Trial share = entered(own -> launch(lane, own));
       Runnable task =
           () -> {
             ready.arriveAndAwaitAdvance();
             share.nanosFor(count / Work.THREADS);
           };
-      running.add(CompletableFuture.runAsync(task, crew));
+      running.add(CompletableFuture.runAsync(task, threads));
     }
     ready.arriveAndAwaitAdvance();
     long start = System.nanoTime();
@@ -117,6 +168,6 @@ abstract class JvmContender implements Contender {
   /** The peers' device memory goes with the process. */
   @Override
   public void close() {
-    crew.close();
+    threads.close();
   }
 }

@@ -3,8 +3,11 @@ package dev.warpjar.benchmarks.runtime;
 import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Benchmark;
 import dev.warpjar.benchmarks.Race;
+import dev.warpjar.benchmarks.Standings;
+import dev.warpjar.benchmarks.Summary;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 
 /** The runtime's costs, ending in one table of figures and targets. */
 public record RuntimeBenchmark(String name, String summary, boolean whole) implements Benchmark {
@@ -15,19 +18,24 @@ public record RuntimeBenchmark(String name, String summary, boolean whole) imple
 
   @Override
   public void run(Bench bench) throws IOException, InterruptedException {
-    Summary table = new Summary();
+    List<Event> events =
+        (whole ? Event.all() : Event.LAUNCHES)
+            .stream().filter(event -> bench.wants(event.title())).toList();
+    boolean startup = whole && bench.wants(Startup.TITLE);
+    if (events.isEmpty() && !startup) {
+      return;
+    }
+    Summary table = bench.summary(Field.FFM, Field.NAMES);
     try (Field field = new Field(bench)) {
-      for (Event event : whole ? Event.all() : Event.LAUNCHES) {
-        if (bench.wants(event.title())) {
-          Race race = field.lineUp(event.race(), event.work(), event.bytes());
-          table.add(bench.run(race, event.duration()), event.target());
-        }
+      for (Event event : events) {
+        Race race = field.lineUp(event.race(), event.work(), event.bytes());
+        Standings standings = bench.run(race, event.duration());
+        field.verify();
+        table.add(standings, event.target());
       }
-      field.verify();
-      if (whole && bench.wants(Startup.TITLE)) {
+      if (startup) {
         table.add(bench.run(Startup.race(bench, field), Duration.ofSeconds(1)), Startup.TARGET);
       }
     }
-    bench.out().println(table);
   }
 }

@@ -6,6 +6,7 @@ import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Cxx;
 import dev.warpjar.benchmarks.PythonWorker;
 import dev.warpjar.benchmarks.Race;
+import dev.warpjar.benchmarks.Target;
 import dev.warpjar.benchmarks.Trial;
 import dev.warpjar.benchmarks.Unit;
 import java.io.File;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
 /** From starting a process until it prints one saxpy's result. */
 final class Startup {
   static final String TITLE = "start to first result";
-  static final Target TARGET = Target.millisAbove(250, Field.CXX);
+  static final Target TARGET = Target.millisAbove(200, Field.CXX);
 
   private static final String WITH_AOT_CACHE = Field.FFM + ", AOT cache";
   private static final String RESULT = "7";
@@ -34,7 +35,7 @@ final class Startup {
   static Race race(Bench bench, Field field) throws IOException, InterruptedException {
     String module = field.moduleFile().toString();
     Map<String, List<String>> commands = new LinkedHashMap<>();
-    if (field.has(Field.CXX)) {
+    if (field.has(Field.CXX) || field.has(Field.CONTROL)) {
       Path program = Cxx.program(bench, Startup.class, "first_result.cpp");
       commands.put(Field.CXX, List.of(program.toString(), module));
       commands.put(Field.CONTROL, List.of(program.toString(), module));
@@ -58,7 +59,9 @@ final class Startup {
             race.addForeign(name, trial(command));
           }
         });
-    addWithAotCache(race, bench, onFfm);
+    if (bench.admits(WITH_AOT_CACHE)) {
+      addWithAotCache(race, bench, onFfm);
+    }
     return race;
   }
 

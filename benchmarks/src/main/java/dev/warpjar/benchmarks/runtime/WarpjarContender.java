@@ -8,50 +8,30 @@ import dev.warpjar.DeviceGraph;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.Launch;
 import dev.warpjar.PinnedBuffer;
-import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.benchmarks.kernels.Vectors;
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** Warpjar's public API, with every guard on, through one backend. */
 final class WarpjarContender extends JvmContender {
-  /** Above this, adding one to a float changes nothing. */
-  private static final long LAST_COUNTABLE = 1 << 24;
-
   private final Device device;
   private final Vectors vectors;
-  private final List<WarpjarLane> lanes = new ArrayList<>();
+  private boolean defaultStreamTaken;
 
   WarpjarContender(String backend) {
     device = Device.open(Backends.named(backend));
     vectors = Vectors.load(device);
   }
 
-  Device device() {
-    return device;
-  }
-
-  /** Returns the code that runs, so that the peers can load the same. */
-  ModuleRequest<?> request() {
-    return vectors.module().request();
+  Vectors vectors() {
+    return vectors;
   }
 
   @Override
   Lane newLane() {
-    lanes.add(new WarpjarLane(lanes.isEmpty() ? device.defaultStream() : device.newStream()));
-    return lanes.getLast();
-  }
-
-  @Override
-  public void verify() {
-    for (WarpjarLane lane : lanes) {
-      for (float sum : lane.y.toArray()) {
-        if (sum != (float) Math.min(lane.launches, LAST_COUNTABLE)) {
-          throw new IllegalStateException(
-              "%s of %d launches ran on %s.".formatted(sum, lane.launches, device));
-        }
-      }
-    }
+    DeviceStream stream = defaultStreamTaken ? device.newStream() : device.defaultStream();
+    defaultStreamTaken = true;
+    return new WarpjarLane(stream);
   }
 
   @Override
@@ -65,7 +45,6 @@ final class WarpjarContender extends JvmContender {
     private final Launch launch;
     private final DeviceArray.OfFloat x = device.allocateFloats(Work.ELEMENTS);
     private final DeviceArray.OfFloat y = device.allocateFloats(Work.ELEMENTS);
-    private long launches;
 
     WarpjarLane(DeviceStream stream) {
       this.stream = stream;
@@ -77,7 +56,6 @@ final class WarpjarContender extends JvmContender {
     @Override
     public void launch() {
       vectors.saxpy(launch, Work.ELEMENTS, 1f, x, y);
-      launches++;
     }
 
     @Override
@@ -94,29 +72,47 @@ final class WarpjarContender extends JvmContender {
                   vectors.saxpy(launch, Work.ELEMENTS, 1f, x, y);
                 }
               });
-      return () -> {
-        graph.launch(stream);
-        launches += Work.GRAPH_NODES;
-      };
+      return () -> graph.launch(stream);
     }
 
     @Override
-    public Runnable arrayCopy(float[] host, boolean up) {
-      DeviceArray.OfFloat array = device.upload(host);
-      return up ? () -> array.copyFrom(host) : () -> array.copyTo(host);
+    public void awaitDevice() {
+      device.synchronize();
+    }
+
+    /** Each upload of a turn has an array of its own, so that none can supersede another. */
+    @Override
+    public Copies arrayCopies(float[] host) {
+      var arrays = new DeviceArray.OfFloat[Work.copiesInTurn(host.length * Float.BYTES)];
+      Arrays.setAll(arrays, _ -> device.upload(host));
+      int[] last = {0};
+      Runnable up =
+          () -> {
+            last[0] = (last[0] + 1) % arrays.length;
+            arrays[last[0]].copyFrom(host);
+          };
+      return new Copies(MemorySegment.ofArray(host), up, () -> arrays[last[0]].copyTo(host));
     }
 
     @Override
-    public Runnable pinnedCopy(int bytes, boolean up) {
+    public Copies pinnedCopies(int bytes) {
       DeviceArray array = device.allocateBytes(bytes);
       PinnedBuffer pinned = device.allocatePinned(bytes);
-      return up ? () -> array.copyFrom(pinned, stream) : () -> array.copyTo(pinned, stream);
+      return new Copies(
+          pinned.segment(),
+          () -> array.copyFrom(pinned, stream),
+          () -> array.copyTo(pinned, stream));
     }
 
     @Override
-    public Runnable allocateAndFree(int bytes) {
-      Allocator inOrder = device.pool().on(stream);
-      return () -> inOrder.allocateBytes(bytes).close();
+    public Runnable allocateAndFree(int bytes, boolean onStream) {
+      Allocator allocator = onStream ? device.pool().on(stream) : device;
+      return () -> allocator.allocateBytes(bytes).close();
+    }
+
+    @Override
+    public float[] sums() {
+      return y.toArray();
     }
   }
 }

@@ -16,16 +16,22 @@ enum Work {
   DOWNLOAD,
   PINNED_UPLOAD,
   PINNED_DOWNLOAD,
-  /** Allocates in stream order, and frees. */
-  ALLOCATE;
+  /** Allocates and frees. The peers do so in stream order, which is their quickest way. */
+  ALLOCATE,
+  /** The same for the peers, while Warpjar too names a stream. */
+  ALLOCATE_ON_STREAM;
 
   static final int ELEMENTS = 256;
   static final int THREADS = 8;
   static final int GRAPH_NODES = 500;
   static final int LARGEST_COPY = 256 << 20;
 
+  static int copiesInTurn(int bytes) {
+    return Math.clamp((16 << 20) / bytes, bytes <= 4 << 20 ? 10 : 1, 100);
+  }
+
   /** Returns the name of this work's function in C++ and Python. */
   String function() {
-    return name().toLowerCase(Locale.ROOT);
+    return (this == ALLOCATE_ON_STREAM ? ALLOCATE : this).name().toLowerCase(Locale.ROOT);
   }
 }

@@ -18,16 +18,20 @@ class Lane:
         x = cupy.asarray(numpy.ones(ELEMENTS, numpy.float32))
         y = cupy.asarray(numpy.zeros(ELEMENTS, numpy.float32))
         self.arguments = (numpy.int32(ELEMENTS), numpy.float32(1), x, y)
+        self.launches = 0
 
     def launch(self, count):
+        self.launches += count
         arguments = self.arguments
         for _ in range(count):
             saxpy((1,), (ELEMENTS,), arguments)
 
 
 lanes = [Lane() for _ in range(THREADS)]
+cupy.cuda.Device().synchronize()
 lane = lanes[0]
 stream = lane.stream
+copied = set()
 
 
 def time_loop(count, operation):
@@ -47,6 +51,7 @@ def launch(count, _):
 
 
 def launch_and_wait(count, _):
+    lane.launches += count
     start = nanos()
     for _ in range(count):
         saxpy((1,), (ELEMENTS,), lane.arguments)
@@ -76,10 +81,12 @@ def threaded_launch(count, _):
 def graph():
     stream.begin_capture()
     lane.launch(GRAPH_NODES)
+    lane.launches -= GRAPH_NODES
     return stream.end_capture()
 
 
 def replay(count, _):
+    lane.launches += count * GRAPH_NODES
     return time_loop(count, graph().launch)
 
 
@@ -94,11 +101,13 @@ def arrays(size, pinned):
 
 def upload(count, size, pinned=False):
     host, device = arrays(size, pinned)
+    copied.add((size, pinned))
     return time_loop(count, lambda: device.set(host))
 
 
 def download(count, size, pinned=False):
     host, device = arrays(size, pinned)
+    copied.add((size, pinned))
     return time_loop(count, lambda: device.get(out=host))
 
 
@@ -112,6 +121,26 @@ def pinned_download(count, size):
 
 def allocate(count, size):
     return time_loop(count, lambda: cupy.cuda.alloc(size))
+
+
+def verify(*_):
+    """Ends the process if the work so far has left a wrong result."""
+    for own in lanes:
+        own.stream.synchronize()
+        # Above 2^24, adding one to a float changes nothing.
+        if (own.arguments[3].get() != min(own.launches, 1 << 24)).any():
+            sys.exit(f"CuPy did not run {own.launches} launches.")
+    while copied:
+        host, device = arrays(*copied.pop())
+        pattern = host[0] + numpy.float32(1)
+        host.fill(pattern)
+        device.set(host)
+        stream.synchronize()
+        host.fill(0)
+        device.get(out=host)
+        if (host != pattern).any():
+            sys.exit(f"CuPy did not copy {host.nbytes} bytes there and back.")
+    return 0
 
 
 with stream:

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <algorithm>
+#include <vector>
+
 #include "bench.h"
 
 namespace {
@@ -12,13 +15,14 @@ struct Lane {
   CUstream stream;
   CUdeviceptr x, y;
   int elements;
-  long share;
+  long share, launches;
   pthread_barrier_t* barrier;
 
   void launch() {
     float a = 1;
     void* arguments[] = {&elements, &a, &x, &y};
     CHECK(cuLaunchKernel(saxpy, 1, 1, 1, elements, 1, 1, 0, stream, arguments, nullptr));
+    launches++;
   }
 
   void wait() { CHECK(cuStreamSynchronize(stream)); }
@@ -31,23 +35,38 @@ struct Floor {
   long capacity;
   CUdeviceptr device;
   void *pageable, *pinned;
+  void* copied;  // The host's side of the last race's copies, if it had any.
+  long copied_bytes;
 
   // A turn is preceded by others that are not counted, so this is never in the figures.
   void make_room(long bytes) {
-    if (bytes <= capacity) return;
-    if (capacity) CHECK(cuMemFree(device));
-    if (pinned) CHECK(cuMemFreeHost(pinned));
-    CHECK(cuMemAlloc(&device, bytes));
-    pageable = memset(realloc(pageable, bytes), 0x3f, bytes);
-    pinned = nullptr;
-    capacity = bytes;
+    if (bytes > capacity) {
+      if (capacity) CHECK(cuMemFree(device));
+      if (pinned) CHECK(cuMemFreeHost(pinned));
+      CHECK(cuMemAlloc(&device, bytes));
+      pageable = memset(realloc(pageable, bytes), 0x3f, bytes);
+      pinned = nullptr;
+      capacity = bytes;
+    }
+    copied = pageable, copied_bytes = bytes;
   }
 
   void make_pinned_room(long bytes) {
     make_room(bytes);
-    if (pinned) return;
-    CHECK(cuMemAllocHost(&pinned, capacity));
-    memset(pinned, 0x3f, capacity);
+    if (!pinned) {
+      CHECK(cuMemAllocHost(&pinned, capacity));
+      memset(pinned, 0x3f, capacity);
+    }
+    copied = pinned;
+  }
+
+  void verify_round_trip() {
+    static char pattern = 0;
+    char* bytes = static_cast<char*>(memset(copied, pattern = pattern % 100 + 1, copied_bytes));
+    CHECK(cuMemcpyHtoD(device, bytes, copied_bytes));
+    CHECK(cuMemcpyDtoH(memset(bytes, 0, copied_bytes), device, copied_bytes));
+    EXPECT(bytes[0] == pattern && memcmp(bytes, bytes + 1, copied_bytes - 1) == 0);
+    copied = nullptr;
   }
 };
 
@@ -67,7 +86,7 @@ EXPORT open_floor(const char* module_file, long elements, long threads, long gra
   InContext context;
   CUmodule module;
   CHECK(cuModuleLoad(&module, module_file));
-  Floor* floor = new Floor{new Lane[threads], threads, graph_nodes};
+  Floor* floor = new Floor{new Lane[threads](), threads, graph_nodes};
   for (Lane* lane = floor->lanes; lane < floor->lanes + threads; lane++) {
     lane->elements = elements;
     CHECK(cuModuleGetFunction(&lane->saxpy, module, "saxpy"));
@@ -78,6 +97,19 @@ EXPORT open_floor(const char* module_file, long elements, long threads, long gra
     CHECK(cuMemsetD32Async(lane->y, 0, elements, lane->stream));
   }
   return reinterpret_cast<long>(floor);
+}
+
+EXPORT verify(Floor* floor) {
+  InContext context;
+  if (floor->copied) floor->verify_round_trip();
+  for (Lane* lane = floor->lanes; lane < floor->lanes + floor->threads; lane++) {
+    std::vector<float> sums(lane->elements);
+    lane->wait();
+    CHECK(cuMemcpyDtoH(sums.data(), lane->y, sums.size() * sizeof(float)));
+    // Above 2^24, adding one to a float changes nothing.
+    for (float sum : sums) EXPECT(sum == std::min(lane->launches, 1L << 24));
+  }
+  return 0;
 }
 
 EXPORT launch(long count, Floor* floor) {
@@ -127,7 +159,9 @@ EXPORT replay(long count, Floor* floor) {
     for (long i = 0; i < floor->graph_nodes; i++) floor->lanes->launch();
     CHECK(cuStreamEndCapture(stream, &graph));
     CHECK(cuGraphInstantiateWithFlags(&floor->graph, graph, 0));
+    floor->lanes->launches -= floor->graph_nodes;
   }
+  floor->lanes->launches += count * floor->graph_nodes;
   return time_loop(count, stream, [&] { CHECK(cuGraphLaunch(floor->graph, stream)); });
 }
 
