@@ -9,7 +9,9 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.RowCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -124,6 +126,64 @@ class CopyTest {
     bfloats.copyTo(read);
     assertThat(read).containsExactly(256, 260, Float.NaN);
     assertThatIllegalArgumentException().isThrownBy(() -> bfloats.copyTo(new float[2]));
+  }
+
+  @Test
+  @SuppressWarnings("restricted")
+  void aDriverIsNeverGivenMoreRowsThanItCanCount() {
+    long rows = (1L << 31) + 5;
+    MemorySegment unbacked = MemorySegment.ofAddress(4096).reinterpret(2 * rows);
+    List<String> calls = new ArrayList<>();
+    class Counting extends ManualDriver implements RowCopies {
+      @Override
+      public synchronized MemorySegment allocatePinned(long context, long bytes) {
+        return bytes < rows ? super.allocatePinned(context, bytes) : unbacked;
+      }
+
+      @Override
+      public synchronized void freePinned(long context, MemorySegment pinned) {
+        if (!pinned.equals(unbacked)) {
+          super.freePinned(context, pinned);
+        }
+      }
+
+      @Override
+      public void copyRowsToDevice(
+          long context, long stream, long address, MemorySegment pinned, long offset, Shape shape) {
+        calls.add("%x %x %x".formatted(address, offset, shape.rows()));
+      }
+
+      @Override
+      public void copyRowsToHost(
+          long context, long stream, long address, MemorySegment pinned, long offset, Shape shape) {
+        copyRowsToDevice(context, stream, address, pinned, offset, shape);
+      }
+
+      @Override
+      public void copyRowsOnDevice(long context, long stream, long to, long from, Shape shape) {
+        calls.add("%x %x %x".formatted(to, from, shape.rows()));
+      }
+    }
+    try (var own = new Fixture<>(new Counting());
+        PinnedBuffer host = own.gpu.allocatePinned(2 * rows)) {
+      DeviceStream stream = own.gpu.defaultStream();
+      DeviceRows first = own.gpu.importMemory(0xA00000000L, rows, () -> {}).rows(rows, 1, 1);
+      DeviceRows second = own.gpu.importMemory(0xB00000000L, 2 * rows, () -> {}).rows(rows, 1, 2);
+      first.copyFrom(host, 2, stream);
+      first.copyTo(host, 2, stream);
+      second.copyTo(first, stream);
+    }
+    assertThat(calls)
+        .containsExactly(
+            "a00000000 0 40000000",
+            "a40000000 80000000 40000000",
+            "a80000000 100000000 5",
+            "a00000000 0 40000000",
+            "a40000000 80000000 40000000",
+            "a80000000 100000000 5",
+            "a00000000 b00000000 40000000",
+            "a40000000 b80000000 40000000",
+            "a80000000 c00000000 5");
   }
 
   @Test

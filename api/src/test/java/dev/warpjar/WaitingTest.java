@@ -158,4 +158,13 @@ class WaitingTest {
     assertThat(stream.isIdle()).isFalse();
     assertThat(f.driver.allocatedBytes()).isEqualTo(8);
   }
+
+  @Test
+  void aLostDeviceIsClosedWithoutAWord() {
+    f.driver.fault(DriverCodes.DEVICE_LOST);
+    assertThatThrownBy(stream::synchronize)
+        .isInstanceOf(DeviceFaultException.class)
+        .hasMessageContaining("is lost");
+    assertThat(Fixture.logOf(f.gpu::close)).isEmpty();
+  }
 }

@@ -13,9 +13,10 @@ import java.util.UUID;
  *
  * <p>Any thread may call any method at any time. One that takes a context makes its call in it, and
  * leaves the thread's current context as it was. A failure is a plain {@link DriverException} with
- * the driver's code; Warpjar classifies and explains it. Handles are never zero. Warpjar passes
- * only live handles, positive sizes and ranges within their allocations, and makes one call at a
- * time on each stream.
+ * the driver's code; Warpjar classifies and explains it. A backend that can no longer reach its
+ * device gives {@code DriverCodes.DEVICE_LOST}. Handles are never zero. Warpjar passes only live
+ * handles, positive sizes and ranges within their allocations, and makes one call at a time on each
+ * stream.
  *
  * <p>Later releases add only default methods, and optional features that {@link #feature} asks for.
  *

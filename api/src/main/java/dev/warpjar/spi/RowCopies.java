@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 public interface RowCopies {
   /**
    * The layout of a copy. A pitch is the distance in bytes from one row's start to the next's: at
-   * least {@code rowBytes}, and below 2³¹.
+   * least {@code rowBytes}, and below 2³¹. There are fewer than 2³¹ rows.
    */
   record Shape(long rows, long rowBytes, long sourcePitch, long destinationPitch) {}
 

@@ -1,6 +1,7 @@
 package dev.warpjar.runtime.context;
 
 import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.Driver;
@@ -41,7 +42,7 @@ final class Fault {
     this.launches = List.copyOf(launches);
     this.gpu = finder.caps.name() + " (device " + finder.caps.ordinal() + ")";
     this.driver = new WeakReference<>(finder.driver);
-    this.nativeDriver = finder.driver.hasNativeHandles();
+    this.nativeDriver = finder.caps.supports(DeviceFeature.NATIVE_HANDLES);
     this.explanation = explain(finder.caps.name(), code) + list(launches);
   }
 
@@ -102,7 +103,7 @@ final class Fault {
       return false;
     }
     return nativeDriver
-        ? other.driver.hasNativeHandles()
+        ? other.caps.supports(DeviceFeature.NATIVE_HANDLES)
         : other.driver.equals(driver.get()) && error.detail().equals(detail);
   }
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * allocates nothing. With one, each side reaches from its first row's start to its last row's end.
  */
 public final class QueuedCopies {
+  /** NVIDIA's driver takes only the low 32 bits of a height, and says nothing. */
+  private static final long MOST_ROWS = 1 << 30;
+
   private QueuedCopies() {}
 
   public static void toDevice(
@@ -74,18 +77,36 @@ public final class QueuedCopies {
     long context = queue.context.handle;
     boolean up = direction == Direction.TO_DEVICE;
     RowCopies copies = rowCopies(queue, shape);
+    long devicePitch = up ? shape.destinationPitch() : shape.sourcePitch();
+    long hostPitch = up ? shape.sourcePitch() : shape.destinationPitch();
     if (copies == null) {
-      long devicePitch = up ? shape.destinationPitch() : shape.sourcePitch();
-      long hostPitch = up ? shape.sourcePitch() : shape.destinationPitch();
       for (long row = 0; row < shape.rows(); row++) {
         long at = address + row * devicePitch;
         queueRow(queue, direction, at, host, row * hostPitch, shape.rowBytes());
       }
-    } else if (up) {
-      copies.copyRowsToDevice(context, queue.target(), address, host.whole(), host.offset(), shape);
-    } else {
-      copies.copyRowsToHost(context, queue.target(), address, host.whole(), host.offset(), shape);
+      return;
     }
+    for (long row = 0; row < shape.rows(); row += MOST_ROWS) {
+      long at = address + row * devicePitch;
+      long offset = host.offset() + row * hostPitch;
+      if (up) {
+        copies.copyRowsToDevice(
+            context, queue.target(), at, host.whole(), offset, batch(shape, row));
+      } else {
+        copies.copyRowsToHost(context, queue.target(), at, host.whole(), offset, batch(shape, row));
+      }
+    }
+  }
+
+  /** Returns as many rows from one on as a driver is given at once. */
+  private static Shape batch(Shape shape, long firstRow) {
+    return shape.rows() <= MOST_ROWS
+        ? shape
+        : new Shape(
+            Math.min(MOST_ROWS, shape.rows() - firstRow),
+            shape.rowBytes(),
+            shape.sourcePitch(),
+            shape.destinationPitch());
   }
 
   public static void onDevice(
@@ -119,17 +140,22 @@ public final class QueuedCopies {
       return;
     }
     RowCopies copies = rowCopies(queue, shape);
+    long row = 0;
     try {
-      if (copies != null) {
-        copies.copyRowsOnDevice(context.handle, queue.target(), to, from, shape);
-        return;
+      for (; copies != null && row < shape.rows(); row += MOST_ROWS) {
+        copies.copyRowsOnDevice(
+            context.handle,
+            queue.target(),
+            to + row * shape.destinationPitch(),
+            from + row * shape.sourcePitch(),
+            batch(shape, row));
       }
     } catch (DriverException e) {
       if (e.code() != DriverCodes.INVALID_VALUE) {
         throw e; // That one CUDA may give for any pitch that cuMemAllocPitch did not choose.
       }
     }
-    for (long row = 0; row < shape.rows(); row++) {
+    for (; row < shape.rows(); row++) {
       context.driver.copyOnDevice(
           context.handle,
           queue.target(),
