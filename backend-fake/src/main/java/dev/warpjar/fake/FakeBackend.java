@@ -8,13 +8,15 @@ import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Probe;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * A simulated GPU that executes PTX. Each instance has its own devices, settings and findings, and
@@ -32,7 +34,7 @@ public final class FakeBackend implements Backend {
   private FakeBackend(Builder from) {
     driver =
         new FakeDriver(
-            Collections.nCopies(from.devices, from.profile),
+            from.profiles(),
             from.driverVersion,
             new Settings(from.checks, from.seed, from.timeLimit, from.threads, from.output),
             new InjectedFaults(from.failedAllocations, from.refusedModules, from.fatalLaunches),
@@ -76,6 +78,7 @@ public final class FakeBackend implements Backend {
     private final Set<Long> fatalLaunches = new HashSet<>();
     private DeviceProfile profile = DeviceProfile.H100;
     private int devices = 1;
+    private final Map<Integer, DeviceProfile> exceptions = new HashMap<>();
     private boolean checks = true;
     private OptionalLong seed = OptionalLong.empty();
     private Duration timeLimit = Duration.ofMinutes(1);
@@ -88,6 +91,12 @@ public final class FakeBackend implements Backend {
     /** Sets the GPU to imitate. */
     public Builder profile(DeviceProfile profile) {
       this.profile = Objects.requireNonNull(profile, "profile");
+      return this;
+    }
+
+    /** Has one device imitate another GPU than the rest, as in a machine with mixed GPUs. */
+    public Builder profile(int ordinal, DeviceProfile profile) {
+      exceptions.put(ordinal, Objects.requireNonNull(profile, "profile"));
       return this;
     }
 
@@ -163,6 +172,19 @@ public final class FakeBackend implements Backend {
     /** Creates a backend with devices of its own. */
     public FakeBackend build() {
       return new FakeBackend(this);
+    }
+
+    private List<DeviceProfile> profiles() {
+      for (int ordinal : exceptions.keySet()) {
+        if (ordinal < 0 || ordinal >= devices) {
+          throw new IllegalArgumentException(
+              "There is a profile for device %d, but the ordinals are 0 to %d. Ask for more devices."
+                  .formatted(ordinal, devices - 1));
+        }
+      }
+      return IntStream.range(0, devices)
+          .mapToObj(i -> exceptions.getOrDefault(i, profile))
+          .toList();
     }
 
     private static int count(int count, String what) {

@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
@@ -16,15 +17,28 @@ final class Copies {
         "a copy to the device",
         (machine, ticket) -> {
           MemorySegment from = source.use(new RangeChecks(machine, ticket, false));
-          new RangeChecks(machine, ticket, true)
-              .use(address, from.byteSize())
-              .write(
-                  address,
-                  from.byteSize(),
-                  (page, offset, length, before) -> {
-                    MemorySegment.copy(from, JAVA_BYTE, before, page.bytes, offset, length);
-                    page.defined.setRange(offset, length, true);
-                  });
+          Allocation to = new RangeChecks(machine, ticket, true).use(address, from.byteSize());
+          to.forEachPiece(
+              address,
+              from.byteSize(),
+              (at, length) -> uploadPiece(to, at, from.asSlice(at - address, length)));
+        });
+  }
+
+  private static void uploadPiece(Allocation to, long at, MemorySegment from) {
+    int bytes = (int) from.byteSize();
+    UniformPage uniform = bytes == Allocation.PAGE_BYTES ? to.wholeUniformPage(at, bytes) : null;
+    if (uniform != null
+        && MemorySegment.mismatch(from, 0, bytes - Long.BYTES, from, Long.BYTES, bytes) < 0) {
+      to.replace(at, uniform.withContent(from.get(JAVA_LONG_UNALIGNED, 0), true));
+      return;
+    }
+    to.write(
+        at,
+        bytes,
+        (page, offset, length, _) -> {
+          MemorySegment.copy(from, JAVA_BYTE, 0, page.bytes, offset, length);
+          page.defined.setRange(offset, length, true);
         });
   }
 
@@ -33,14 +47,25 @@ final class Copies {
         "a copy to the host",
         (machine, ticket) -> {
           MemorySegment to = destination.use(new RangeChecks(machine, ticket, true));
-          new RangeChecks(machine, ticket, false)
-              .use(address, to.byteSize())
-              .read(
-                  address,
-                  to.byteSize(),
-                  (page, offset, length, before) ->
-                      MemorySegment.copy(page.bytes, offset, to, JAVA_BYTE, before, length));
+          Allocation from = new RangeChecks(machine, ticket, false).use(address, to.byteSize());
+          from.forEachPiece(
+              address,
+              to.byteSize(),
+              (at, length) -> downloadPiece(from, at, to.asSlice(at - address, length)));
         });
+  }
+
+  private static void downloadPiece(Allocation from, long at, MemorySegment to) {
+    UniformPage uniform = from.uniformPage(at);
+    if (uniform != null && uniform.pattern() == 0) {
+      to.fill((byte) 0);
+    } else {
+      from.read(
+          at,
+          to.byteSize(),
+          (page, offset, length, _) ->
+              MemorySegment.copy(page.bytes, offset, to, JAVA_BYTE, 0, length));
+    }
   }
 
   static Command onDevice(long destination, long source, long bytes) {

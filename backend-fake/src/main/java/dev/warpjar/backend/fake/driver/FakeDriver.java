@@ -12,6 +12,7 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.ptx.syntax.Variable;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
@@ -28,8 +29,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The driver of one backend's simulated devices. A context is its device's ordinal plus one. */
+/**
+ * The driver of one backend's simulated devices. A context is its device's ordinal plus a constant.
+ */
 public final class FakeDriver implements Driver, CooperativeLauncher {
+  private static final long FIRST_CONTEXT = Handles.WIDE - (1L << 32);
+
   final Handles handles = new Handles();
   final AddressSpace addresses = new AddressSpace();
   final Scheduler scheduler;
@@ -99,7 +104,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
 
   /** Returns a context's device, or throws its fault. */
   FakeDevice usable(long context, String call) {
-    FakeDevice device = device(context - 1);
+    FakeDevice device = device(context - FIRST_CONTEXT);
     device.check(call);
     return device;
   }
@@ -170,7 +175,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   @Override
   public long retainContext(int ordinal) {
     device(ordinal);
-    return ordinal + 1L;
+    return FIRST_CONTEXT + ordinal;
   }
 
   @Override
@@ -190,7 +195,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
 
   @Override
   public void free(long context, long address) {
-    FakeDevice device = device(context - 1);
+    FakeDevice device = device(context - FIRST_CONTEXT);
     device.free(device.block(address, "cuMemFree"));
     reusedBlocks.onFree(address);
   }

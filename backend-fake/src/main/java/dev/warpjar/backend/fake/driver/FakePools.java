@@ -36,6 +36,7 @@ final class FakePools implements MemoryPools {
   @Override
   public long allocateFromPool(long context, long stream, long pool, long bytes) {
     Pool source = driver.find(context, pool, Pool.class, "cuMemAllocFromPoolAsync");
+    driver.find(context, stream, FakeStream.class, "cuMemAllocFromPoolAsync");
     long address = driver.allocate(context, bytes);
     shares.put(address, new Share(source, bytes));
     source.reserved().addAndGet(bytes);

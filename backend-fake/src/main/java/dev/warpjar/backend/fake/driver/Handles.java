@@ -8,8 +8,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The objects behind a driver's handles. No number is used twice. */
 final class Handles {
+  /** Handles are as wide as the pointers that NVIDIA's are, so that one that is cut is invalid. */
+  static final long WIDE = 0x7F00_0000_0000L;
+
   private final Map<Long, Object> objects = new ConcurrentHashMap<>();
-  private final AtomicLong last = new AtomicLong();
+  private final AtomicLong last = new AtomicLong(WIDE);
 
   long add(Object object) {
     long handle = last.incrementAndGet();

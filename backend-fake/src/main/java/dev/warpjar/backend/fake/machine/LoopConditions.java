@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The conditions of the graph loops that are running on one device, by their handles. */
 public final class LoopConditions {
-  private final AtomicLong lastHandle = new AtomicLong();
+  private final AtomicLong lastHandle = new AtomicLong(1L << 40);
   private final Map<Long, Boolean> running = new ConcurrentHashMap<>();
 
   public long create() {
