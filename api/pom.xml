@@ -11,6 +11,8 @@
   <description>Devices, memory, launches and the backend SPI.</description>
 
   <properties>
+    <!-- The TCK names the arguments of the SPI call that failed. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- The tests read Warpjar's log and their thread's allocations. -->
     <test.modules>--add-modules=java.logging,jdk.management,jdk.jfr</test.modules>
     <test.reads>--add-reads=dev.warpjar=java.logging,java.management,jdk.management</test.reads>

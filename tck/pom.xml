@@ -11,7 +11,9 @@
   <description>The backend specification as JUnit 5 tests.</description>
 
   <properties>
-    <test.jvm.options>--add-reads=dev.warpjar.tck=dev.warpjar.backend.fake -XX:TieredStopAtLevel=1</test.jvm.options>
+    <!-- The kit must run in this heap. -->
+    <test.jvm.size>-Xmx1g -XX:TieredStopAtLevel=1</test.jvm.size>
+    <test.jvm.options>--add-reads=dev.warpjar.tck=dev.warpjar.backend.fake ${test.jvm.size}</test.jvm.options>
   </properties>
 
   <dependencies>
@@ -53,4 +55,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Rule 7.17 needs this heap, and some mutants need that rule. -->
+      <id>mutants</id>
+      <activation>
+        <property>
+          <name>mutants</name>
+        </property>
+      </activation>
+      <properties>
+        <test.jvm.size>-Xmx9g</test.jvm.size>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -4,3 +4,6 @@
 extern "C" __global__ void countRound(unsigned long long condition, int* rounds) {
   cudaGraphSetConditional(condition, ++*rounds % 5 != 0);
 }
+
+// Makes this round the last.
+extern "C" __global__ void stop(unsigned long long condition) { cudaGraphSetConditional(condition, 0); }

@@ -15,6 +15,9 @@ extern "C" __global__ void append(int n, int* values, int digit) {
   if (i < n) values[i] = values[i] * 10 + digit;
 }
 
+// A copy, so that a launch can take the place of any other way of moving eight bytes.
+extern "C" __global__ void relay(const long long* from, long long* to) { *to = *from; }
+
 // Arguments
 
 extern "C" __global__ void integers(signed char a, long long b, short c, signed char d, int e,

@@ -8,6 +8,7 @@ import dev.warpjar.tck.run.Certification;
 import dev.warpjar.tck.run.ChildJvm;
 import dev.warpjar.tck.run.Requirement;
 import java.io.IOException;
+import java.net.URI;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -17,9 +18,9 @@ import org.junit.jupiter.api.TestFactory;
  * that has a constructor without parameters.
  *
  * <p>A rule about a feature that the backend lacks is skipped if the backend's resource {@code
- * META-INF/warpjar/NAME.skips} lists it, and fails otherwise. A rule that faults the device runs in
- * a child JVM, which creates the subclass anew and inherits the system properties that begin with
- * {@code warpjar.}.
+ * META-INF/warpjar/NAME.skips} lists it or it came after release 0.1.0, and fails otherwise. A rule
+ * that faults the device runs in a child JVM, which creates the subclass anew and inherits the
+ * system properties that begin with {@code warpjar.}.
  */
 public abstract class BackendTck {
   /** Does nothing yet. */
@@ -41,7 +42,12 @@ public abstract class BackendTck {
     Certification run =
         Certification.start(backend, new ChildJvm(Subclass.class, getClass().getName(), this));
     return Requirement.all().stream()
-        .map(rule -> DynamicTest.dynamicTest(rule.toString(), () -> run.check(rule).rethrow(rule)))
+        .map(rule ->
+            // With this method as its source, Surefire would report a test by its index.
+            DynamicTest.dynamicTest(
+                rule.toString(),
+                URI.create("warpjar-rule:" + rule.id()),
+                () -> run.check(rule).rethrow(rule)))
         .onClose(run::close);
   }
 

@@ -10,22 +10,26 @@ import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.tck.kernels.Probes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The first device, reached through the driver alone. A rule that takes one is the backend's. All
- * that it makes here is given back when it ends.
+ * A device, reached through the driver alone. A rule that takes one is the backend's. All that it
+ * makes here is given back when it ends.
  */
 public final class DriverBench implements AutoCloseable {
   public static final Launch ONE_THREAD = Launch.of(1, 1);
@@ -35,19 +39,21 @@ public final class DriverBench implements AutoCloseable {
 
   public final Subject subject;
   public final Driver driver;
+  public final int ordinal;
   public final long context;
 
   /** The stream of the methods that wait for their work. */
   public final long stream;
 
-  private final int ordinal;
   private final Belongings belongings = new Belongings();
   private final List<Gate> gates = new CopyOnWriteArrayList<>();
   private final List<Long> streams = new CopyOnWriteArrayList<>();
   private final Queue<Object> kept = new ConcurrentLinkedQueue<>();
-  private @Nullable RawModule probes;
+  private final Map<KernelArea, RawModule> modules = new HashMap<>();
   private MemorySegment staging = MemorySegment.NULL;
   private long openFlag;
+  private long captureStream;
+  private volatile boolean timedOut;
 
   public DriverBench(Subject subject) {
     this(subject, 0);
@@ -73,6 +79,11 @@ public final class DriverBench implements AutoCloseable {
     return object;
   }
 
+  /** Returns the device at the other end of the list, which may be this one. */
+  public int otherOrdinal() {
+    return ordinal == 0 ? driver.deviceCount() - 1 : 0;
+  }
+
   public int attribute(DeviceAttribute attribute) {
     return driver.deviceAttribute(ordinal, attribute);
   }
@@ -81,6 +92,30 @@ public final class DriverBench implements AutoCloseable {
     return new ComputeCapability(
         attribute(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR),
         attribute(DeviceAttribute.COMPUTE_CAPABILITY_MINOR));
+  }
+
+  /** Runs a test for each way, on a new bench: none of them meets another's state or streams. */
+  public <W extends Way> void afresh(List<W> ways, BiConsumer<DriverBench, W> test) {
+    Way.tryEach(
+        ways,
+        way -> {
+          try (DriverBench own = new DriverBench(subject, ordinal)) {
+            test.accept(own, way);
+          }
+        });
+  }
+
+  public boolean has(Class<?> feature) {
+    return driver.feature(feature).isPresent();
+  }
+
+  /** Tells whether the driver has a feature, and the device the attribute that it needs. */
+  public boolean has(Class<?> feature, DeviceAttribute needed) {
+    return has(feature) && attribute(needed) != 0;
+  }
+
+  public long freeBytes() {
+    return driver.freeMemoryBytes(context);
   }
 
   /** Returns an optional feature, or skips the rule. */
@@ -155,12 +190,19 @@ public final class DriverBench implements AutoCloseable {
     return new RawModule(this, kernels, module);
   }
 
+  /** Loads PTX. */
+  public RawModule load(String ptx) {
+    return load(PtxSummary.parse(ptx).kernels(), Kernels.image(ptx));
+  }
+
+  /** Returns the bench's one module of an area. */
+  public synchronized RawModule module(KernelArea area) {
+    return modules.computeIfAbsent(area, this::load);
+  }
+
   /** Returns a kernel of {@code probes.cu}. */
-  public synchronized RawKernel probe(String name) {
-    if (probes == null) {
-      probes = load(Probes.AREA);
-    }
-    return probes.kernel(name);
+  public RawKernel probe(String name) {
+    return module(Probes.AREA).kernel(name);
   }
 
   /** Queues a kernel that appends a decimal digit to the int at an address. */
@@ -173,6 +215,13 @@ public final class DriverBench implements AutoCloseable {
     streams.add(created);
     atEnd(() -> driver.destroyStream(context, created));
     return created;
+  }
+
+  synchronized long captureStream() {
+    if (captureStream == 0) {
+      captureStream = newStream();
+    }
+    return captureStream;
   }
 
   public long newEvent(boolean timed) {
@@ -218,10 +267,13 @@ public final class DriverBench implements AutoCloseable {
 
   /** Polls for something that must happen, and fails the rule if it does not. */
   public void await(String what, BooleanSupplier condition) {
+    // What follows a wait in vain is the cleaning up, which need not be as patient again.
+    Duration patience = subject.patience().dividedBy(timedOut ? 20 : 1);
     long start = System.nanoTime();
     for (long polls = 0; !condition.getAsBoolean(); polls++) {
-      if (System.nanoTime() - start > subject.patience().toNanos()) {
-        fail("Waited in vain for %d ms until %s".formatted(subject.patience().toMillis(), what));
+      if (System.nanoTime() - start > patience.toNanos()) {
+        timedOut = true;
+        fail("Waited in vain for %d ms until %s".formatted(patience.toMillis(), what));
       }
       if (polls > SPINS_BEFORE_PARKING) {
         LockSupport.parkNanos(PARK_NANOS);

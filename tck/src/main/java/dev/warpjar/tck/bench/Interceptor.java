@@ -1,10 +1,15 @@
 package dev.warpjar.tck.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warpjar.spi.Driver;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.lang.reflect.Proxy;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between a caller and a driver, and between it and each of the driver's features. */
@@ -29,6 +34,10 @@ public interface Interceptor {
       return method.getName();
     }
 
+    public Method method() {
+      return method;
+    }
+
     public Object argument(int index) {
       return arguments[index];
     }
@@ -47,6 +56,25 @@ public interface Interceptor {
       Object[] changed = arguments.clone();
       changed[index] = argument;
       return new Call(target, method, changed);
+    }
+
+    /** Returns the call as it would be written, with handles and addresses in hexadecimal. */
+    @Override
+    public String toString() {
+      Parameter[] parameters = method.getParameters();
+      return IntStream.range(0, arguments.length)
+          .mapToObj(i -> parameters[i].getName() + "=" + show(arguments[i]))
+          .collect(joining(", ", CallLog.nameOf(method) + "(", ")"));
+    }
+
+    private static String show(Object argument) {
+      return switch (argument) {
+        case Long number when number < 0 || number > 1L << 36 -> "0x" + Long.toHexString(number);
+        case byte[] image -> image.length + " bytes";
+        case MemorySegment pinned -> pinned.byteSize() + " bytes";
+        case String name when name.length() > 80 -> name.substring(0, 80) + "...";
+        default -> String.valueOf(argument);
+      };
     }
 
     /** Makes the call on the driver. */

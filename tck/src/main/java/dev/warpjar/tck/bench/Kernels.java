@@ -9,20 +9,37 @@ public final class Kernels {
   /** Returns PTX whose kernel {@code answer} stores a number, which shows what was loaded. */
   public static String answering(int number) {
     return """
-        .version 7.0
-        .target sm_75
-        .address_size 64
-        .visible .entry answer(.param .u64 out) {
-          .reg .b64 %address;
-          .reg .b32 %number;
-          ld.param.u64 %address, [out];
-          cvta.to.global.u64 %address, %address;
-          mov.u32 %number, NUMBER;
-          st.global.u32 [%address], %number;
-          ret;
-        }
-        """
+    .version 7.0
+    .target sm_75
+    .address_size 64
+    .visible .entry answer(.param .u64 out) {
+      .reg .b64 %address;
+      .reg .b32 %number;
+      ld.param.u64 %address, [out];
+      cvta.to.global.u64 %address, %address;
+      mov.u32 %number, NUMBER;
+      st.global.u32 [%address], %number;
+      ret;
+    }
+    """
         .replace("NUMBER", Integer.toString(number));
+  }
+
+  /** Returns {@link #answering} with a declaration before its kernel. */
+  public static String declaring(String declaration, int number) {
+    return answering(number).replace(".visible .entry", declaration + "\n.visible .entry");
+  }
+
+  /** Returns PTX whose kernel {@code answer} keeps this many values in registers at once. */
+  public static String holding(int values) {
+    StringBuilder body = new StringBuilder(".reg .b32 %value<" + values + ">;\n");
+    for (int i = 0; i < values; i++) {
+      body.append("ld.volatile.global.u32 %%value%d, [%%address+%d];\n".formatted(i, 4 * i));
+    }
+    for (int i = values - 1; i >= 0; i--) {
+      body.append("st.volatile.global.u32 [%%address], %%value%d;\n".formatted(i));
+    }
+    return answering(0).replace("ret;", body + "ret;");
   }
 
   /** Returns PTX that parses, but that stores a register which it never declares. */

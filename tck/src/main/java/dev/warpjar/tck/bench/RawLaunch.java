@@ -16,10 +16,11 @@ import java.util.List;
 public final class RawLaunch implements KernelLaunch {
   private static final byte RUBBISH = (byte) 0xA5;
 
-  private final Launch shape;
+  private Launch shape;
   private final KernelSignature signature;
   private final List<MemorySegment> values = new ArrayList<>();
   private final MemorySegment pointers;
+  private Runnable reuse = () -> {};
 
   RawLaunch(Launch shape, KernelSignature signature, Object... arguments) {
     this.shape = shape;
@@ -50,6 +51,26 @@ public final class RawLaunch implements KernelLaunch {
   /** Reuses the arguments' memory, as the api does for a stream's next launch. */
   public void overwrite(int index, Object argument) {
     values.get(index).copyFrom(bytesOf(argument));
+  }
+
+  /** Has a {@link Launcher} run a step as soon as the driver has returned from this launch. */
+  public void onReturn(Runnable step) {
+    reuse = step;
+  }
+
+  void returned() {
+    reuse.run();
+  }
+
+  /** Reuses the object for another shape, as the api does. */
+  public void reshape(Launch other) {
+    shape = other;
+  }
+
+  @Override
+  public String toString() {
+    return "%s with grid %s, block %s and %d shared bytes"
+        .formatted(signature.name(), grid(), block(), sharedBytes());
   }
 
   @Override

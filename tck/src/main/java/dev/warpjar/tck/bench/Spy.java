@@ -58,6 +58,7 @@ public final class Spy implements Interceptor {
   private final Set<Handle> live = ConcurrentHashMap.newKeySet();
   private final Set<Long> streamsInCall = ConcurrentHashMap.newKeySet();
   private final Set<String> violations = ConcurrentHashMap.newKeySet();
+  private volatile Interceptor otherwise = Call::proceed;
   private volatile Runnable onUnfinishedPoll = () -> {};
 
   private record Handle(String kind, long value) {
@@ -107,7 +108,7 @@ public final class Spy implements Interceptor {
   }
 
   private @Nullable Object proceed(Call call) {
-    return replacements.getOrDefault(call.name(), Call::proceed).intercept(call);
+    return replacements.getOrDefault(call.name(), otherwise).intercept(call);
   }
 
   private AssertionError violation(String what) {
@@ -118,6 +119,11 @@ public final class Spy implements Interceptor {
   /** Answers one method's calls in the driver's place. */
   public void replace(String method, Interceptor replacement) {
     replacements.put(method, replacement);
+  }
+
+  /** Answers the calls of all other methods in the driver's place. */
+  public void replaceAll(Interceptor replacement) {
+    otherwise = replacement;
   }
 
   /** Makes the driver seem to lack a feature. */

@@ -1,5 +1,7 @@
 package dev.warpjar.tck.bench;
 
+import static org.junit.jupiter.api.Assumptions.abort;
+
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
@@ -12,14 +14,21 @@ import java.util.function.Supplier;
  * What is being certified.
  *
  * @param patience how long a rule waits for something that must happen
- * @param threadContext the calling thread's CUDA context, if the backend is on NVIDIA's driver
+ * @param witness NVIDIA's driver, if the backend is on it
  */
 public record Subject(
-    Backend backend,
-    Driver driver,
-    Duration patience,
-    Supplier<Optional<ThreadContext>> threadContext) {
+    Backend backend, Driver driver, Duration patience, Supplier<Optional<Witness>> witness) {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  /** Returns the same, with all calls to the driver going through an interceptor. */
+  public Subject through(Interceptor interceptor) {
+    return new Subject(backend, interceptor.around(driver), patience, witness);
+  }
+
+  /** Returns NVIDIA's driver, or skips the rule. */
+  public Witness requireWitness() {
+    return witness.get().orElseGet(() -> abort("the backend is not on NVIDIA's driver"));
+  }
 
   /**
    * Probes a backend.
@@ -33,7 +42,7 @@ public record Subject(
               backend,
               driver,
               PATIENCE,
-              () -> driver.hasNativeHandles() ? LibcudaContext.find() : Optional.empty());
+              () -> driver.hasNativeHandles() ? LibcudaWitness.find() : Optional.empty());
       case Probe.Missing(String reason, String remedy) ->
           throw new NoDeviceException(
               "The backend %s is not usable: %s; %s".formatted(backend.name(), reason, remedy));

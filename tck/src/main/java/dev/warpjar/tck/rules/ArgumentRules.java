@@ -12,13 +12,16 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.Kernel;
+import dev.warpjar.Launch;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.Launcher;
 import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.bench.RawLaunch;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -30,69 +33,109 @@ public final class ArgumentRules {
 
   @Rule(id = "5.1", title = "Integers of every width arrive, in any order")
   public static void integers(DriverBench bench) {
-    long out = bench.allocate(6 * Long.BYTES);
-    bench
-        .probe("integers")
-        .run(ONE_THREAD, (byte) -128, WIDE, (short) -2, (byte) 127, 0x8000_0001, (byte) 1, out);
-    assertArrayEquals(new long[] {-128, WIDE, -2, 127, 0x8000_0001, 1}, bench.readLongs(out, 6));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long out = own.allocate(6 * Long.BYTES);
+          way.run(
+              own.probe("integers"),
+              ONE_THREAD,
+              (byte) -128,
+              WIDE,
+              (short) -2,
+              (byte) 127,
+              0x8000_0001,
+              (byte) 1,
+              out);
+          assertArrayEquals(
+              new long[] {-128, WIDE, -2, 127, 0x8000_0001, 1}, own.readLongs(out, 6));
+        });
   }
 
   @Rule(id = "5.2", title = "Floating-point arguments keep their bits")
   public static void reals(DriverBench bench) {
-    long out = bench.allocate(2 * Long.BYTES);
-    long[][] cases = {
-      {Float.floatToIntBits(0.1f), Double.doubleToLongBits(0.1)},
-      {Integer.MIN_VALUE, Long.MIN_VALUE}, // Negative zero
-      {1, 1}, // Subnormal
-      {0x7FA1_2345, 0x7FF4_1234_5678_9ABCL}, // Signalling NaN with a payload
-    };
-    for (long[] bits : cases) {
-      bench.probe("reals").run(ONE_THREAD, (int) bits[0], bits[1], out);
-      assertArrayEquals(bits, bench.readLongs(out, 2));
-    }
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long out = own.allocate(2 * Long.BYTES);
+          long[][] cases = {
+            {Float.floatToIntBits(0.1f), Double.doubleToLongBits(0.1)},
+            {Integer.MIN_VALUE, Long.MIN_VALUE}, // Negative zero
+            {1, 1}, // Subnormal
+            {0x7FA1_2345, 0x7FF4_1234_5678_9ABCL}, // Signalling NaN with a payload
+          };
+          for (long[] bits : cases) {
+            way.run(own.probe("reals"), ONE_THREAD, (int) bits[0], bits[1], out);
+            assertArrayEquals(bits, own.readLongs(out, 2));
+          }
+        });
   }
 
   @Rule(id = "5.3", title = "A struct arrives whole, with its padding")
   public static void struct(DriverBench bench) {
-    MemorySegment struct = Arena.ofAuto().allocate(32, 8).fill((byte) 0x55);
-    struct.set(JAVA_BYTE, 0, (byte) 2);
-    struct.set(JAVA_LONG, 8, WIDE);
-    struct.set(JAVA_SHORT, 16, (short) -4);
-    struct.set(JAVA_INT, 20, 5);
-    struct.set(JAVA_BYTE, 24, (byte) 6);
-    long out = bench.allocate(7 * Long.BYTES);
-    bench.probe("padded").run(ONE_THREAD, (byte) 1, struct, (byte) 7, out);
-    assertArrayEquals(new long[] {1, 2, WIDE, -4, 5, 6, 7}, bench.readLongs(out, 7));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          MemorySegment struct = Arena.ofAuto().allocate(32, 8).fill((byte) 0x55);
+          struct.set(JAVA_BYTE, 0, (byte) 2);
+          struct.set(JAVA_LONG, 8, WIDE);
+          struct.set(JAVA_SHORT, 16, (short) -4);
+          struct.set(JAVA_INT, 20, 5);
+          struct.set(JAVA_BYTE, 24, (byte) 6);
+          long out = own.allocate(7 * Long.BYTES);
+          way.run(own.probe("padded"), ONE_THREAD, (byte) 1, struct, (byte) 7, out);
+          assertArrayEquals(new long[] {1, 2, WIDE, -4, 5, 6, 7}, own.readLongs(out, 7));
+        });
   }
 
   @Rule(id = "5.4", title = "An argument aligned beyond 16 bytes arrives")
   public static void overAligned(DriverBench bench) {
-    MemorySegment struct = MemorySegment.ofArray(LongStream.range(10, 18).toArray());
-    long out = bench.allocate(4 * Long.BYTES);
-    bench.probe("aligned").run(ONE_THREAD, (byte) 1, struct, (byte) 2, out);
-    assertArrayEquals(new long[] {1, 10, 17, 2}, bench.readLongs(out, 4));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          MemorySegment struct = MemorySegment.ofArray(LongStream.range(10, 18).toArray());
+          long out = own.allocate(4 * Long.BYTES);
+          way.run(own.probe("aligned"), ONE_THREAD, (byte) 1, struct, (byte) 2, out);
+          assertArrayEquals(new long[] {1, 10, 17, 2}, own.readLongs(out, 4));
+        });
   }
 
   @Rule(id = "5.5", title = "Arguments may fill 32,764 bytes")
   public static void largest(DriverBench bench) {
-    MemorySegment struct = MemorySegment.ofArray(IntStream.rangeClosed(1, 8189).toArray());
-    long out = bench.ints(0, 0, 0);
-    bench.probe("large").run(ONE_THREAD, out, struct);
-    assertArrayEquals(new int[] {1, 1025, 8189}, bench.readInts(out, 3));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          MemorySegment struct = MemorySegment.ofArray(IntStream.rangeClosed(1, 8189).toArray());
+          long out = own.ints(0, 0, 0);
+          way.run(own.probe("large"), ONE_THREAD, out, struct);
+          assertArrayEquals(new int[] {1, 1025, 8189}, own.readInts(out, 3));
+        });
   }
 
   @Rule(id = "5.6", title = "Arguments are copied before the launch returns")
   public static void captured(DriverBench bench) {
-    long value = bench.ints(0);
-    Gate gate = bench.hold(bench.stream);
-    RawKernel append = bench.probe("append");
-    RawLaunch launch = append.prepare(ONE_THREAD, 1, value, 1);
-    for (int next = 2; next <= 4; next++) {
-      bench.driver.launch(bench.context, bench.stream, append.handle(), launch);
-      launch.overwrite(2, next);
-    }
-    gate.open();
-    assertEquals(123, bench.readInt(value));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long values = own.ints(0, 0, 0, 0);
+          RawKernel append = own.probe("append");
+          RawLaunch first = append.prepare(ONE_THREAD, 3, values, 1);
+          first.onReturn(() -> {
+            first.overwrite(2, 9);
+            first.reshape(Launch.of(2, 2));
+          });
+          RawKernel shared = own.probe("dynamicShared");
+          RawLaunch second = shared.prepare(Launch.of(1, 2).withSharedBytes(1000), values + 12);
+          second.onReturn(() -> second.reshape(Launch.of(1, 2).withSharedBytes(2000)));
+          LongConsumer both = way.prepare(append, first).andThen(way.prepare(shared, second));
+          Gate gate = own.hold(own.stream);
+          both.accept(own.stream);
+          gate.open();
+          assertArrayEquals(
+              new int[] {1, 0, 0, 1000},
+              own.readInts(values, 4),
+              "what two launches wrote, whose arguments and shapes were changed after the call");
+        });
   }
 
   @Rule(id = "5.7", title = "Arguments are checked against the signature")

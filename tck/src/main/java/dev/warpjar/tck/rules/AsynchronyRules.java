@@ -15,10 +15,12 @@ import dev.warpjar.DeviceEvent;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.PinnedBuffer;
 import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.StreamPriorities;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.RawKernel;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +32,10 @@ import java.util.function.Predicate;
 public final class AsynchronyRules {
   private AsynchronyRules() {}
 
-  @Rule(id = "14.1", title = "A priority is 0 or negative, and its stream is an ordinary one")
+  @Rule(
+      id = "14.1",
+      title = "A priority is 0 or negative, and its stream is an ordinary one",
+      calls = "greatestPriority createPriorityStream")
   public static void priorities(DriverBench bench) {
     StreamPriorities priorities = bench.feature(StreamPriorities.class);
     int greatest = priorities.greatestPriority(bench.context);
@@ -176,5 +181,33 @@ public final class AsynchronyRules {
         bench.device().caps().supports(DeviceFeature.MAPPED_MEMORY),
         "the driver has no MappedMemory");
     return bench.device().allocatePinned(bytes);
+  }
+
+  @Rule(
+      id = "14.10",
+      title = "A mapped address is the pinned memory itself",
+      calls = "deviceAddress")
+  public static void mapped(DriverBench bench) {
+    MappedMemory mapping = bench.feature(MappedMemory.class);
+    MemorySegment pinned = bench.pinned(12).copyFrom(MemorySegment.ofArray(new int[] {0, 4, 0}));
+    long address = mapping.deviceAddress(bench.context, pinned);
+    assertEquals(0, address % 256, "an address modulo 256");
+    RawKernel gate = bench.probe("gate");
+    RawKernel _ = bench.probe("append");
+    long between = bench.ints(0);
+    Gate others = bench.newGate();
+    gate.launch(bench.stream, DriverBench.ONE_THREAD, address);
+    try {
+      bench.append(bench.stream, address + 4, 2);
+      bench.driver.copyOnDevice(bench.context, bench.stream, between, address + 4, 4);
+      bench.driver.copyOnDevice(bench.context, bench.stream, address + 8, between, 4);
+      bench.driver.fill(bench.context, bench.stream, address + 4, 7, Integer.BYTES, 1);
+      others.letOthersRun();
+      assertFalse(bench.isDone(bench.stream), "a kernel that waits for the host has ended");
+    } finally {
+      pinned.set(JAVA_INT, 0, 1);
+    }
+    bench.await(bench.stream);
+    assertArrayEquals(new int[] {1, 7, 42}, pinned.toArray(JAVA_INT), "what the host sees");
   }
 }

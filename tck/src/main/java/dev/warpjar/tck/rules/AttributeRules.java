@@ -27,17 +27,19 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Kernel;
 import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.model.KernelAttributes;
 import dev.warpjar.model.Occupancy;
 import dev.warpjar.ptx.ComputeCapability;
-import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Kernels;
 import dev.warpjar.tck.bench.RawKernel;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 
 /** Section 4: what a kernel needs, and how many of its blocks fit. */
@@ -46,7 +48,10 @@ public final class AttributeRules {
 
   private AttributeRules() {}
 
-  @Rule(id = "4.1", title = "The largest block honours launch bounds")
+  @Rule(
+      id = "4.1",
+      title = "The largest block honours launch bounds",
+      calls = "functionAttribute deviceAttribute")
   public static void maxThreads(DriverBench bench) {
     assertEquals(128, bench.probe("bounded").get(MAX_THREADS_PER_BLOCK));
     assertEquals(
@@ -54,32 +59,47 @@ public final class AttributeRules {
         bench.probe("append").get(MAX_THREADS_PER_BLOCK));
   }
 
-  @Rule(id = "4.2", title = "Shared size is what the kernel declares")
+  @Rule(id = "4.2", title = "Shared size is what the kernel declares", calls = "functionAttribute")
   public static void sharedSize(DriverBench bench) {
     assertEquals(TILE_BYTES, bench.probe("bounded").get(SHARED_SIZE_BYTES));
     assertEquals(0, bench.probe("dynamicShared").get(SHARED_SIZE_BYTES));
   }
 
-  @Rule(id = "4.3", title = "Constant, local and register use are plausible")
+  @Rule(
+      id = "4.3",
+      title = "Constant, local and register use are plausible",
+      calls = "functionAttribute")
   public static void estimates(DriverBench bench) {
     assertWithin(16, 64 << 10, bench.probe("step").get(CONST_SIZE_BYTES), CONST_SIZE_BYTES);
     assertWithin(256, 4096, bench.probe("localArray").get(LOCAL_SIZE_BYTES), LOCAL_SIZE_BYTES);
     assertEquals(0, bench.probe("append").get(LOCAL_SIZE_BYTES));
     assertWithin(1, 64, bench.probe("append").get(NUM_REGISTERS), NUM_REGISTERS);
+    String table = ".visible .const .align 4 .b8 table[5000];";
+    assertWithin(
+        5000,
+        6000,
+        bench.load(Kernels.declaring(table, 1)).kernel("answer").get(CONST_SIZE_BYTES),
+        CONST_SIZE_BYTES);
   }
 
-  @Rule(id = "4.4", title = "Versions are architectures, as major × 10 + minor")
+  @Rule(
+      id = "4.4",
+      title = "Versions are architectures, as major × 10 + minor",
+      calls = "functionAttribute deviceAttribute")
   public static void versions(DriverBench bench) {
-    String ptx = Kernels.answering(1);
-    RawKernel kernel =
-        bench.load(PtxSummary.parse(ptx).kernels(), Kernels.image(ptx)).kernel("answer");
+    RawKernel kernel = bench.load(Kernels.answering(1)).kernel("answer");
     ComputeCapability device = bench.capability();
     assertEquals(75, kernel.get(PTX_VERSION));
     assertEquals(device.major() * 10 + device.minor(), kernel.get(BINARY_VERSION));
-    assertEquals(0, kernel.get(CACHE_MODE_CA));
+    for (String probe : List.of("bounded", "step", "localArray")) {
+      assertEquals(0, bench.probe(probe).get(CACHE_MODE_CA), "CACHE_MODE_CA of " + probe);
+    }
   }
 
-  @Rule(id = "4.5", title = "The dynamic shared limit can be raised to the device's")
+  @Rule(
+      id = "4.5",
+      title = "The dynamic shared limit can be raised to the device's",
+      calls = "setFunctionAttribute functionAttribute deviceAttribute")
   public static void dynamicLimit(DriverBench bench) {
     RawKernel kernel = bench.probe("bounded");
     int usual = bench.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK) - TILE_BYTES;
@@ -94,7 +114,10 @@ public final class AttributeRules {
         "another kernel's limit");
   }
 
-  @Rule(id = "4.6", title = "The carve-out is a percentage, or -1")
+  @Rule(
+      id = "4.6",
+      title = "The carve-out is a percentage, or -1",
+      calls = "setFunctionAttribute functionAttribute")
   public static void carveOut(DriverBench bench) {
     RawKernel kernel = bench.probe("bounded");
     assertEquals(-1, kernel.get(PREFERRED_SHARED_MEMORY_CARVEOUT));
@@ -103,24 +126,44 @@ public final class AttributeRules {
     assertEquals(50, kernel.get(PREFERRED_SHARED_MEMORY_CARVEOUT));
   }
 
-  @Rule(id = "4.7", title = "Cluster attributes start at zero and keep what is set")
+  @Rule(
+      id = "4.7",
+      title = "Cluster attributes start at zero and keep what is set",
+      calls = "setFunctionAttribute functionAttribute")
   public static void clusterAttributes(DriverBench bench) {
     assumeTrue(bench.capability().major() >= 9, "clusters need capability 9.0");
-    RawKernel kernel = bench.probe("append");
-    assertEquals(0, kernel.get(CLUSTER_SIZE_MUST_BE_SET));
+    for (String probe : List.of("bounded", "step", "localArray")) {
+      assertEquals(
+          0,
+          bench.probe(probe).get(CLUSTER_SIZE_MUST_BE_SET),
+          "CLUSTER_SIZE_MUST_BE_SET of " + probe);
+    }
+    RawKernel kernel = bench.probe("bounded");
     Map<FunctionAttribute, Integer> values =
-        Map.of(
-            REQUIRED_CLUSTER_WIDTH, 4,
-            REQUIRED_CLUSTER_HEIGHT, 2,
-            REQUIRED_CLUSTER_DEPTH, 1,
-            NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1,
-            CLUSTER_SCHEDULING_POLICY_PREFERENCE, 2);
-    values.keySet().forEach(each -> assertEquals(0, kernel.get(each), each.name()));
-    values.forEach(kernel::set);
-    values.forEach((each, value) -> assertEquals(value, kernel.get(each), each.name()));
+        new EnumMap<>(
+            Map.of(
+                REQUIRED_CLUSTER_WIDTH, 4,
+                REQUIRED_CLUSTER_HEIGHT, 2,
+                REQUIRED_CLUSTER_DEPTH, 1,
+                NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1,
+                CLUSTER_SCHEDULING_POLICY_PREFERENCE, 2));
+    Map<FunctionAttribute, Integer> expected = new EnumMap<>(FunctionAttribute.class);
+    values.keySet().forEach(each -> expected.put(each, 0));
+    expected.put(CACHE_MODE_CA, 0);
+    Runnable check =
+        () -> expected.forEach((each, value) -> assertEquals(value, kernel.get(each), each.name()));
+    check.run();
+    values.forEach((each, value) -> {
+      kernel.set(each, value);
+      expected.put(each, value);
+      check.run();
+    });
   }
 
-  @Rule(id = "4.8", title = "Occupancy is bounded by threads, blocks and shared memory")
+  @Rule(
+      id = "4.8",
+      title = "Occupancy is bounded by threads, blocks and shared memory",
+      calls = "residentBlocks deviceAttribute")
   public static void occupancy(DriverBench bench) {
     RawKernel kernel = bench.probe("append");
     int threads = bench.attribute(DeviceAttribute.MAX_THREADS_PER_MULTIPROCESSOR);
@@ -130,6 +173,11 @@ public final class AttributeRules {
         bench.attribute(DeviceAttribute.MAX_BLOCKS_PER_MULTIPROCESSOR),
         kernel.residentBlocks(32, 0));
     assertWithin(1, shared / 40_000, kernel.residentBlocks(32, 40_000), "blocks of 40,000 bytes");
+    try {
+      assertEquals(0, kernel.residentBlocks((1 << 16) + 32, 0), "blocks of 65,568 threads");
+    } catch (DriverException refusal) {
+      assertEquals(INVALID_VALUE, refusal.code());
+    }
   }
 
   @Rule(id = "4.9", title = "The summary repeats the attributes")
@@ -173,5 +221,21 @@ public final class AttributeRules {
     }
     assertEquals(128, bench.probe("bounded").suggestedBlockSize(0));
     assertEquals(0, bench.probe("bounded").occupancy(256, 0).blocksPerMultiprocessor());
+  }
+
+  @Rule(
+      id = "4.12",
+      title = "A kernel that must run in clusters says so",
+      calls = "functionAttribute")
+  public static void explicitClusters(DriverBench bench) {
+    assumeTrue(
+        bench.capability().major() >= 9 && bench.attribute(DeviceAttribute.CLUSTER_LAUNCH) != 0,
+        "the device has no clusters");
+    String ptx = Kernels.answering(1).replace("7.0", "8.0").replace("sm_75", "sm_90");
+    RawKernel kernel =
+        bench.load(ptx.replace("out) {", "out) .explicitcluster {")).kernel("answer");
+    assertEquals(1, kernel.get(CLUSTER_SIZE_MUST_BE_SET), "CLUSTER_SIZE_MUST_BE_SET");
+    assertEquals(0, kernel.get(CACHE_MODE_CA), "CACHE_MODE_CA");
+    assertEquals(0, kernel.get(REQUIRED_CLUSTER_WIDTH), "REQUIRED_CLUSTER_WIDTH");
   }
 }

@@ -4,12 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
-import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.function.Executable;
 
@@ -19,11 +20,16 @@ final class Checks {
 
   /** Asserts that a call fails with one of these codes. */
   static DriverException assertRefused(Executable call, int... codes) {
-    DriverException refusal = assertThrows(DriverException.class, call);
+    DriverException refusal =
+        assertThrows(DriverException.class, call, () -> "a refusal with " + names(codes));
     assertTrue(
         IntStream.of(codes).anyMatch(code -> code == refusal.code()),
-        () -> "expected a code of " + Arrays.toString(codes) + ", but " + refusal.getMessage());
+        () -> "expected " + names(codes) + ", but " + refusal.getMessage());
     return refusal;
+  }
+
+  private static String names(int[] codes) {
+    return IntStream.of(codes).mapToObj(DriverCodes::name).collect(Collectors.joining(" or "));
   }
 
   /** Asserts that a call throws, with all of these in its message. */
@@ -55,10 +61,9 @@ final class Checks {
     ThreadFactory factory = threads.factory();
     CompletableFuture<?>[] ends =
         IntStream.range(0, count)
-            .mapToObj(
-                index ->
-                    CompletableFuture.runAsync(
-                        () -> task.accept(index), work -> factory.newThread(work).start()))
+            .mapToObj(index ->
+                CompletableFuture.runAsync(
+                    () -> task.accept(index), work -> factory.newThread(work).start()))
             .toArray(CompletableFuture<?>[]::new);
     try {
       CompletableFuture.allOf(ends).join();

@@ -21,7 +21,10 @@ import java.util.function.Consumer;
 public final class CopyRules {
   private CopyRules() {}
 
-  @Rule(id = "16.1", title = "A copy of rows keeps each side's pitch, and waits its turn")
+  @Rule(
+      id = "16.1",
+      title = "A copy of rows keeps each side's pitch, and waits its turn",
+      calls = "copyRowsToDevice copyRowsToHost copyRowsOnDevice")
   public static void rows(DriverBench bench) {
     RowCopies copies = bench.feature(RowCopies.class);
     MemorySegment pinned = bench.pinned(32);
@@ -37,13 +40,19 @@ public final class CopyRules {
     assertArrayEquals(new int[] {1, 2, 7, 7, 3, 4, 7, 7}, bench.readInts(wide, 8), "the upload");
     assertArrayEquals(new int[] {1, 2, 3, 4}, bench.readInts(tight, 4), "the copy on the device");
     assertArrayEquals(new int[] {9, 1, 1, 2, 3, 4, 3, 4}, pinned.toArray(JAVA_INT), "the download");
+    copies.copyRowsToHost(bench.context, bench.stream, wide, pinned, 0, new Shape(2, 4, 16, 12));
+    bench.await(bench.stream);
+    assertArrayEquals(new int[] {1, 1, 1, 3, 3, 4, 3, 4}, pinned.toArray(JAVA_INT), "a column");
   }
 
   /** With one device, that is its own peer. */
-  @Rule(id = "16.2", title = "A copy from a peer moves exactly its bytes, and waits its turn")
+  @Rule(
+      id = "16.2",
+      title = "A copy from a peer moves exactly its bytes, and waits its turn",
+      calls = "copyFromPeer")
   public static void peer(DriverBench bench) {
     PeerCopies copies = bench.feature(PeerCopies.class);
-    try (DriverBench peer = new DriverBench(bench.subject, bench.driver.deviceCount() - 1)) {
+    try (DriverBench peer = new DriverBench(bench.subject, bench.otherOrdinal())) {
       long source = peer.ints(1, 2, 3);
       long destination = bench.ints(0, 0, 0);
       Gate gate = bench.hold(bench.stream);

@@ -24,6 +24,7 @@ import static dev.warpjar.tck.rules.Checks.assertWithin;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Device;
 import dev.warpjar.model.DeviceCaps;
@@ -39,12 +40,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** Section 2: what a device says of itself. */
 public final class DeviceRules {
   private DeviceRules() {}
 
-  @Rule(id = "2.1", title = "Each device has a name and its own UUID")
+  @Rule(
+      id = "2.1",
+      title = "Each device has a name and its own UUID",
+      calls = "deviceName deviceUuid")
   public static void identity(DriverBench bench) {
     Set<UUID> taken = new HashSet<>(Set.of(new UUID(0, 0)));
     for (int ordinal = 0; ordinal < bench.driver.deviceCount(); ordinal++) {
@@ -57,14 +63,20 @@ public final class DeviceRules {
     }
   }
 
-  @Rule(id = "2.2", title = "An ordinal beyond the last device is refused")
+  @Rule(
+      id = "2.2",
+      title = "An ordinal beyond the last device is refused",
+      calls = "deviceCount deviceName retainContext")
   public static void badOrdinal(DriverBench bench) {
     int beyond = bench.driver.deviceCount();
     assertRefused(() -> bench.driver.deviceName(beyond), INVALID_DEVICE);
     assertRefused(() -> bench.driver.retainContext(beyond), INVALID_DEVICE);
   }
 
-  @Rule(id = "2.3", title = "Limits are at least those of capability 7.5")
+  @Rule(
+      id = "2.3",
+      title = "Limits are at least those of capability 7.5",
+      calls = "deviceAttribute")
   public static void limits(DriverBench bench) {
     assertTrue(PtxTier.BASELINE.runsOn(bench.capability()), "capability " + bench.capability());
     Map<DeviceAttribute, Integer> least =
@@ -91,26 +103,44 @@ public final class DeviceRules {
         (limit, value) -> assertWithin(value, Integer.MAX_VALUE, bench.attribute(limit), limit));
   }
 
-  @Rule(id = "2.4", title = "The warp size is the one that kernels see")
+  @Rule(id = "2.4", title = "The warp size is the one that kernels see", calls = "deviceAttribute")
   public static void warpSize(DriverBench bench) {
     long out = bench.ints(0, 0);
     bench.probe("census").run(DriverBench.ONE_THREAD, out);
     assertEquals(bench.readInts(out, 2)[1], bench.attribute(WARP_SIZE));
   }
 
-  @Rule(id = "2.5", title = "Free memory lies within total memory")
+  @Rule(
+      id = "2.5",
+      title = "Free memory lies within total memory",
+      calls = "freeMemoryBytes deviceMemoryBytes")
   public static void memorySizes(DriverBench bench) {
     long taken = 1 << 20;
     long _ = bench.allocate(taken);
-    long total = bench.driver.deviceMemoryBytes(0);
+    long total = bench.driver.deviceMemoryBytes(bench.ordinal);
     assertWithin(1, total - taken, bench.driver.freeMemoryBytes(bench.context), "free memory");
+
+    // Another process may free as much meanwhile, but not each time.
+    long bytes = Math.min(256 << 20, bench.freeBytes() / 8);
+    BooleanSupplier falls =
+        () -> {
+          long before = bench.freeBytes();
+          long _ = bench.allocate(bytes);
+          return bench.freeBytes() <= before - bytes / 2;
+        };
+    assertTrue(
+        IntStream.range(0, 4).anyMatch(_ -> falls.getAsBoolean()),
+        "free memory falls with an allocation");
   }
 
-  @Rule(id = "2.6", title = "The primary context is shared and counted")
+  @Rule(
+      id = "2.6",
+      title = "The primary context is shared and counted",
+      calls = "retainContext releaseContext")
   public static void primaryContext(DriverBench bench) {
     long value = bench.ints(42);
-    long again = bench.driver.retainContext(0);
-    bench.driver.releaseContext(0);
+    long again = bench.driver.retainContext(bench.ordinal);
+    bench.driver.releaseContext(bench.ordinal);
     assertNotEquals(0, again);
     assertEquals(bench.context, again, "the context when retained again");
     assertEquals(42, bench.readInt(value), "memory after one of two holders let go");
@@ -159,5 +189,18 @@ public final class DeviceRules {
         NoDeviceException.class,
         () -> bench.open(ApiBench.FIRST_DEVICE.withUuid(new UUID(0, 0))),
         last.uuid().toString());
+  }
+
+  @Rule(
+      id = "2.10",
+      title = "Each device has a context of its own",
+      calls = "retainContext releaseContext")
+  public static void ownContexts(DriverBench bench) {
+    assumeTrue(bench.otherOrdinal() != bench.ordinal, "there is one device");
+    long value = bench.ints(42);
+    try (DriverBench other = new DriverBench(bench.subject, bench.otherOrdinal())) {
+      assertNotEquals(bench.context, other.context, "the context of another device");
+    }
+    assertEquals(42, bench.readInt(value), "memory after another device's context was released");
   }
 }

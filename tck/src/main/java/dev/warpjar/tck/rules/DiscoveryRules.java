@@ -36,7 +36,7 @@ public final class DiscoveryRules {
     assertEquals(backend.priority(), backend.priority());
   }
 
-  @Rule(id = "1.2", title = "A probe can be repeated")
+  @Rule(id = "1.2", title = "A probe can be repeated", calls = "deviceCount deviceUuid")
   public static void repeatedProbe(DriverBench bench) {
     long value = bench.ints(42);
     Driver again = assertInstanceOf(Probe.Ready.class, bench.subject.backend().probe()).driver();
@@ -46,14 +46,14 @@ public final class DiscoveryRules {
     assertEquals(42, bench.readInt(value), "memory from before the probe");
   }
 
-  @Rule(id = "1.3", title = "The driver's version is a CUDA release")
+  @Rule(id = "1.3", title = "The driver's version is a CUDA release", calls = "version")
   public static void version(DriverBench bench) {
     CudaVersion version = bench.driver.version();
     assertWithin(11, 99, version.major(), "the major version");
     assertWithin(0, 9, version.minor(), "the minor version");
   }
 
-  @Rule(id = "1.4", title = "An unknown feature is absent")
+  @Rule(id = "1.4", title = "An unknown feature is absent", calls = "feature")
   public static void unknownFeature(DriverBench bench) {
     interface FromALaterRelease {}
     assertEquals(Optional.empty(), bench.driver.feature(FromALaterRelease.class));

@@ -46,11 +46,10 @@ public final class ErrorRules {
   @Rule(id = "12.1", title = "A refusal is a plain DriverException that names its call")
   public static void plainErrors(DriverBench bench) {
     refusals(bench)
-        .forEach(
-            (function, call) -> {
-              String named = assertThrowsExactly(DriverException.class, call).call();
-              assertTrue(named.startsWith(function), named + " in place of " + function);
-            });
+        .forEach((function, call) -> {
+          String named = assertThrowsExactly(DriverException.class, call).call();
+          assertTrue(named.startsWith(function), named + " in place of " + function);
+        });
   }
 
   @Rule(id = "12.2", title = "A refusal leaves no trace")
@@ -73,27 +72,39 @@ public final class ErrorRules {
         "cuLaunchKernel", () -> bench.probe("step").run(Launch.of(1, 1 << 20)));
   }
 
-  @Rule(id = "12.3", title = "An illegal address is reported by the next poll", poisons = true)
+  @Rule(
+      id = "12.3",
+      title = "An illegal address is reported by the next poll",
+      calls = "isStreamDone",
+      isolated = true)
   public static void illegalAddress(DriverBench bench) {
     RawKernel store = bench.load(Faults.AREA).kernel("store");
     assertRefused(() -> store.run(ONE_THREAD, NOBODYS_ADDRESS), ILLEGAL_ADDRESS);
   }
 
-  @Rule(id = "12.4", title = "A misaligned access is a fault", poisons = true)
+  @Rule(
+      id = "12.4",
+      title = "A misaligned access is a fault",
+      calls = "isStreamDone",
+      isolated = true)
   public static void misaligned(DriverBench bench) {
     RawKernel store = bench.load(Faults.AREA).kernel("store");
     long address = bench.ints(0, 0);
     assertRefused(() -> store.run(ONE_THREAD, address + 1), MISALIGNED_ADDRESS);
   }
 
-  @Rule(id = "12.5", title = "A failed assert is a fault", poisons = true)
+  @Rule(id = "12.5", title = "A failed assert is a fault", calls = "isStreamDone", isolated = true)
   public static void failedAssert(DriverBench bench) {
     RawKernel expectPositive = bench.load(Faults.AREA).kernel("expectPositive");
     expectPositive.run(ONE_THREAD, 1);
     assertRefused(() -> expectPositive.run(ONE_THREAD, 0), ASSERT);
   }
 
-  @Rule(id = "12.6", title = "A fault fails all later work in the context", poisons = true)
+  @Rule(
+      id = "12.6",
+      title = "A fault fails all later work in the context",
+      calls = "isEventDone isStreamDone launch allocate",
+      isolated = true)
   public static void sticky(DriverBench bench) {
     RawKernel giveUp = bench.load(Faults.AREA).kernel("giveUp");
     long other = bench.newStream();
@@ -118,7 +129,7 @@ public final class ErrorRules {
   @Rule(
       id = "12.7",
       title = "A fault is one fatal error on every Device of the GPU",
-      poisons = true)
+      isolated = true)
   public static void fatalType(ApiBench bench) {
     Device other = bench.open(ApiBench.FIRST_DEVICE);
     DeviceArray.OfInt bystander = other.upload(new int[1]);
@@ -144,7 +155,7 @@ public final class ErrorRules {
   @Rule(
       id = "12.8",
       title = "A fault fails pending futures, and reaches each listener once",
-      poisons = true)
+      isolated = true)
   public static void listeners(ApiBench bench) {
     List<DeviceFaultException> heard = new CopyOnWriteArrayList<>();
     bench.device().onFault(heard::add);

@@ -15,13 +15,19 @@ import dev.warpjar.DeviceStream;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.Transfers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Section 9: points in a stream, waits on them and the time between them. */
 public final class EventRules {
   private EventRules() {}
 
-  @Rule(id = "9.1", title = "An event that was never recorded is done")
+  @Rule(
+      id = "9.1",
+      title = "An event that was never recorded is done",
+      calls = "isEventDone waitForEvent")
   public static void neverRecorded(DriverBench bench) {
     long event = bench.newEvent(false);
     assertTrue(bench.driver.isEventDone(bench.context, event));
@@ -29,7 +35,10 @@ public final class EventRules {
     bench.await(bench.stream);
   }
 
-  @Rule(id = "9.2", title = "An event is not done before the work ahead of it")
+  @Rule(
+      id = "9.2",
+      title = "An event is not done before the work ahead of it",
+      calls = "recordEvent isEventDone")
   public static void earlierWork(DriverBench bench) {
     long event = bench.newEvent(false);
     Gate gate = bench.hold(bench.stream);
@@ -40,7 +49,10 @@ public final class EventRules {
     bench.awaitEvent(event);
   }
 
-  @Rule(id = "9.3", title = "An event does not wait for the work behind it")
+  @Rule(
+      id = "9.3",
+      title = "An event does not wait for the work behind it",
+      calls = "recordEvent isEventDone")
   public static void laterWork(DriverBench bench) {
     long event = bench.newEvent(false);
     long stream = bench.newStream();
@@ -52,12 +64,18 @@ public final class EventRules {
     assertFalse(bench.isDone(stream), "the later work had to end first");
   }
 
-  @Rule(id = "9.4", title = "A stream that waits for an event runs after its work")
+  @Rule(
+      id = "9.4",
+      title = "A stream that waits for an event runs after its work",
+      calls = "recordEvent waitForEvent")
   public static void waiting(DriverBench bench) {
     assertWaitHolds(bench, bench.newEvent(false), _ -> {});
   }
 
-  @Rule(id = "9.5", title = "Recording an event again does not change an earlier wait")
+  @Rule(
+      id = "9.5",
+      title = "Recording an event again does not change an earlier wait",
+      calls = "recordEvent waitForEvent")
   public static void recordedAgain(DriverBench bench) {
     long idle = bench.newStream();
     assertWaitHolds(
@@ -69,7 +87,10 @@ public final class EventRules {
         });
   }
 
-  @Rule(id = "9.6", title = "Destroying an event does not end a wait for it")
+  @Rule(
+      id = "9.6",
+      title = "Destroying an event does not end a wait for it",
+      calls = "destroyEvent waitForEvent")
   public static void destroyed(DriverBench bench) {
     assertWaitHolds(
         bench,
@@ -92,7 +113,10 @@ public final class EventRules {
     assertEquals(12, bench.readInt(value));
   }
 
-  @Rule(id = "9.7", title = "Elapsed time is in milliseconds, from start to end")
+  @Rule(
+      id = "9.7",
+      title = "Elapsed time is in milliseconds, from start to end",
+      calls = "createEvent recordEvent elapsedMillis")
   public static void elapsed(DriverBench bench) {
     long start = bench.newEvent(true);
     long end = bench.newEvent(true);
@@ -113,7 +137,7 @@ public final class EventRules {
     assertWithin(least / 2, most * 2, nanos, "the time in nanoseconds");
   }
 
-  @Rule(id = "9.8", title = "An untimed event has no time")
+  @Rule(id = "9.8", title = "An untimed event has no time", calls = "createEvent elapsedMillis")
   public static void untimed(DriverBench bench) {
     long timed = bench.newEvent(true);
     long untimed = bench.newEvent(false);
@@ -152,5 +176,51 @@ public final class EventRules {
     bench.openWhenAwaited(gate);
     assertTrue(end.timeSince(start).isPositive());
     assertTrue(gate.isOpen());
+  }
+
+  @Rule(id = "9.11", title = "Waits and events order every kind of work")
+  public static void everyKind(DriverBench bench) {
+    bench.afresh(Transfers.all(bench), Turn::assertKeptByEvents);
+  }
+
+  @Rule(
+      id = "9.12",
+      title = "An event passes on what its stream waits for",
+      calls = "waitForEvent recordEvent isEventDone isStreamDone")
+  public static void passedOn(DriverBench bench) {
+    long first = bench.newEvent(false);
+    long second = bench.newEvent(false);
+    long held = bench.newStream();
+    Gate gate = bench.hold(held);
+    bench.driver.recordEvent(bench.context, held, first);
+    bench.driver.waitForEvent(bench.context, bench.stream, first);
+    gate.letOthersRun();
+    assertFalse(bench.isDone(bench.stream), "a stream that only waits is done");
+    bench.driver.recordEvent(bench.context, bench.stream, second);
+    gate.letOthersRun();
+    assertFalse(bench.driver.isEventDone(bench.context, second), "the event behind a wait is done");
+    gate.open();
+    bench.await(bench.stream);
+    assertTrue(
+        bench.driver.isEventDone(bench.context, second),
+        "the event of a stream that is done is done");
+  }
+
+  @Rule(id = "9.13", title = "Elapsed time has fractions of a millisecond", calls = "elapsedMillis")
+  public static void fractions(DriverBench bench) {
+    long start = bench.newEvent(true);
+    long end = bench.newEvent(true);
+    long value = bench.ints(0);
+    List<Float> times = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      bench.driver.recordEvent(bench.context, bench.stream, start);
+      bench.append(bench.stream, value, 0);
+      bench.driver.recordEvent(bench.context, bench.stream, end);
+      bench.awaitEvent(end);
+      times.add(bench.driver.elapsedMillis(bench.context, start, end));
+    }
+    assertTrue(
+        times.stream().anyMatch(time -> time % 1 != 0),
+        "expected a fraction, but kernels took whole milliseconds: " + times);
   }
 }

@@ -19,12 +19,13 @@ import dev.warpjar.MemoryPool;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
-import dev.warpjar.spi.Graphs;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
 import dev.warpjar.tck.bench.Kernels;
+import dev.warpjar.tck.bench.RawGraphs;
 import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.kernels.Loops;
 import dev.warpjar.tck.kernels.Probes;
@@ -37,54 +38,22 @@ import java.util.stream.IntStream;
 public final class GraphRules {
   private GraphRules() {}
 
-  /** The driver's graphs, with the bench's own stream as the one that captures. */
-  private record Capturer(DriverBench bench, Graphs graphs) {
-    Capturer(DriverBench bench) {
-      this(bench, bench.feature(Graphs.class));
-      RawKernel _ = bench.probe("append");
-    }
-
-    long capture(Runnable calls) {
-      graphs.beginCapture(bench.context, bench.stream);
-      calls.run();
-      return end();
-    }
-
-    long end() {
-      long graph = graphs.endCapture(bench.context, bench.stream);
-      bench.atEnd(() -> graphs.destroyGraph(bench.context, graph));
-      return graph;
-    }
-
-    long appending(long value, int... digits) {
-      return capture(() -> IntStream.of(digits).forEach(d -> bench.append(bench.stream, value, d)));
-    }
-
-    long instantiate(long graph) {
-      long executable = graphs.instantiate(bench.context, graph);
-      bench.atEnd(() -> graphs.destroyExecutable(bench.context, executable));
-      return executable;
-    }
-
-    void launch(long stream, long executable) {
-      graphs.launchGraph(bench.context, stream, executable);
-    }
-  }
-
-  @Rule(id = "15.1", title = "Captured work runs at each replay, and not before")
+  @Rule(
+      id = "15.1",
+      title = "Captured work runs at each replay, and not before",
+      calls = "beginCapture endCapture instantiate launchGraph")
   public static void replay(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long values = bench.ints(0, 0, 0);
     MemorySegment pinned = bench.pinned(Integer.BYTES);
     long graph =
-        capturer.capture(
-            () -> {
-              bench.append(bench.stream, values, 1);
-              bench.driver.fill(bench.context, bench.stream, values + 4, 7, 4, 1);
-              bench.driver.copyOnDevice(bench.context, bench.stream, values + 8, values, 4);
-              bench.append(bench.stream, values, 2);
-              bench.driver.copyToHost(bench.context, bench.stream, values, pinned, 0, 4);
-            });
+        capturer.capture(() -> {
+          bench.append(bench.stream, values, 1);
+          bench.driver.fill(bench.context, bench.stream, values + 4, 7, 4, 1);
+          bench.driver.copyOnDevice(bench.context, bench.stream, values + 8, values, 4);
+          bench.append(bench.stream, values, 2);
+          bench.driver.copyToHost(bench.context, bench.stream, values, pinned, 0, 4);
+        });
     long executable = capturer.instantiate(graph);
     assertArrayEquals(new int[3], bench.readInts(values, 3), "what capturing wrote");
     capturer.launch(bench.stream, executable);
@@ -93,12 +62,15 @@ public final class GraphRules {
     assertEquals(1212, pinned.get(JAVA_INT, 0));
   }
 
-  @Rule(id = "15.2", title = "A capture belongs to its stream, not to a thread")
+  @Rule(
+      id = "15.2",
+      title = "A capture belongs to its stream, not to a thread",
+      calls = "beginCapture endCapture")
   public static void relaxed(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(4);
     AtomicLong graph = new AtomicLong();
-    capturer.graphs.beginCapture(bench.context, bench.stream);
+    capturer.graphs().beginCapture(bench.context, bench.stream);
     long _ = bench.allocate(4); // Any other mode forbids this to the capturing thread.
     onThread(Thread.ofPlatform(), () -> bench.append(bench.stream, value, 2));
     onThread(Thread.ofPlatform(), () -> graph.set(capturer.end()));
@@ -106,24 +78,25 @@ public final class GraphRules {
     assertEquals(42, bench.readInt(value));
   }
 
-  @Rule(id = "15.3", title = "An executable outlives its graph")
+  @Rule(id = "15.3", title = "An executable outlives its graph", calls = "destroyGraph launchGraph")
   public static void outliving(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(4);
-    capturer.graphs.beginCapture(bench.context, bench.stream);
+    capturer.graphs().beginCapture(bench.context, bench.stream);
     bench.append(bench.stream, value, 2);
-    long graph = capturer.graphs.endCapture(bench.context, bench.stream);
+    long graph = capturer.graphs().endCapture(bench.context, bench.stream);
     long executable = capturer.instantiate(graph);
-    capturer.graphs.destroyGraph(bench.context, graph);
+    capturer.graphs().destroyGraph(bench.context, graph);
     capturer.launch(bench.stream, executable);
     assertEquals(42, bench.readInt(value));
   }
 
   @Rule(
       id = "15.4",
-      title = "A replay waits for its stream, and for the executable's earlier replays")
+      title = "A replay waits for its stream, and for the executable's earlier replays",
+      calls = "launchGraph")
   public static void replayOrder(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(0);
     long executable = capturer.instantiate(capturer.appending(value, 2));
     long held = bench.newStream();
@@ -138,38 +111,41 @@ public final class GraphRules {
     assertEquals(1223, bench.readInt(value));
   }
 
-  @Rule(id = "15.5", title = "An update changes only later replays")
+  @Rule(id = "15.5", title = "An update changes only later replays", calls = "tryUpdate")
   public static void update(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(0);
     long executable = capturer.instantiate(capturer.appending(value, 1));
     long changed = capturer.appending(value, 2);
     Gate gate = bench.hold(bench.stream);
     capturer.launch(bench.stream, executable);
     assumeTrue(
-        capturer.graphs.tryUpdate(bench.context, executable, changed),
+        capturer.graphs().tryUpdate(bench.context, executable, changed),
         "the driver does not update executables");
     capturer.launch(bench.stream, executable);
     gate.open();
     assertEquals(12, bench.readInt(value));
   }
 
-  @Rule(id = "15.6", title = "An update that is declined changes nothing")
+  @Rule(id = "15.6", title = "An update that is declined changes nothing", calls = "tryUpdate")
   public static void declinedUpdate(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(0);
     long executable = capturer.instantiate(capturer.appending(value, 1));
     boolean updated =
-        capturer.graphs.tryUpdate(bench.context, executable, capturer.appending(value, 2, 3));
+        capturer.graphs().tryUpdate(bench.context, executable, capturer.appending(value, 2, 3));
     capturer.launch(bench.stream, executable);
     assertEquals(updated ? 23 : 1, bench.readInt(value));
   }
 
-  @Rule(id = "15.7", title = "Ending a capture makes the stream usable, even after a refusal")
+  @Rule(
+      id = "15.7",
+      title = "Ending a capture makes the stream usable, even after a refusal",
+      calls = "endCapture")
   public static void failedCapture(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
+    RawGraphs capturer = RawGraphs.of(bench);
     long value = bench.ints(4);
-    capturer.graphs.beginCapture(bench.context, bench.stream);
+    capturer.graphs().beginCapture(bench.context, bench.stream);
     bench.append(bench.stream, value, 9);
     assertThrows(
         DriverException.class,
@@ -183,17 +159,19 @@ public final class GraphRules {
     assertEquals(42, bench.readInt(value));
   }
 
-  @Rule(id = "15.8", title = "A loop repeats until a kernel stops it, at each replay")
+  @Rule(
+      id = "15.8",
+      title = "A loop repeats until a kernel stops it, at each replay",
+      calls = "beginLoopCapture endLoopCapture")
   public static void loop(DriverBench bench) {
-    Capturer capturer = new Capturer(bench);
-    GraphLoops loops = bench.feature(GraphLoops.class);
+    RawGraphs capturer = RawGraphs.of(bench);
+    var _ = bench.feature(GraphLoops.class);
     RawKernel countRound = bench.load(Loops.AREA).kernel("countRound");
     long rounds = bench.ints(0);
-    GraphLoops.Loop loop = loops.beginLoopCapture(bench.context, bench.stream);
-    bench.atEnd(() -> capturer.graphs.destroyGraph(bench.context, loop.graph()));
-    countRound.launch(bench.stream, ONE_THREAD, loop.condition(), rounds);
-    loops.endLoopCapture(bench.context, bench.stream);
-    long executable = capturer.instantiate(loop.graph());
+    long executable =
+        capturer.instantiate(
+            capturer.captureLoop(
+                condition -> countRound.launch(bench.stream, ONE_THREAD, condition, rounds)));
     for (int expected : new int[] {5, 10}) {
       capturer.launch(bench.stream, executable);
       assertEquals(expected, bench.readInt(rounds));
@@ -248,11 +226,10 @@ public final class GraphRules {
     try (KernelModule module = bench.device().loadPtx(Kernels.answering(42));
         DeviceArray.OfInt scratch = pool.allocateInts(1)) {
       graph =
-          stream.recordGraph(
-              () -> {
-                module.kernel("answer").launch(ONE_THREAD.on(stream), scratch);
-                scratch.copyTo(result, stream);
-              });
+          stream.recordGraph(() -> {
+            module.kernel("answer").launch(ONE_THREAD.on(stream), scratch);
+            scratch.copyTo(result, stream);
+          });
     }
     bench.device().synchronize();
     assertEquals(Integer.BYTES, pool.usedBytes());
@@ -329,6 +306,45 @@ public final class GraphRules {
       way.run();
       assertArrayEquals(new int[] {12627, 1346347, 1356357}, values.toArray());
     }
+  }
+
+  @Rule(
+      id = "15.15",
+      title = "A branch runs between its fork and its join",
+      calls = "fork join endCapture")
+  public static void fork(DriverBench bench) {
+    RawGraphs capturer = RawGraphs.of(bench);
+    GraphBranches branches = bench.feature(GraphBranches.class);
+    long values = bench.ints(0, 0);
+    long branch = bench.newStream();
+    long twig = bench.newStream();
+    long stream = bench.stream;
+    long graph =
+        capturer.capture(() -> {
+          bench.append(stream, values, 1);
+          for (int round = 0; round < 2; round++) {
+            branches.fork(bench.context, stream, branch);
+            bench.append(stream, values + 4, 9);
+            bench.append(branch, values, 2);
+            branches.fork(bench.context, branch, twig);
+            bench.append(twig, values, 3);
+            branches.join(bench.context, branch, twig);
+            branches.join(bench.context, stream, branch);
+            bench.append(stream, values, 4);
+          }
+        });
+    assertArrayEquals(new int[2], bench.readInts(values, 2), "what capturing wrote");
+    capturer.launch(stream, capturer.instantiate(graph));
+    assertArrayEquals(new int[] {1_234_234, 99}, bench.readInts(values, 2), "what a replay wrote");
+
+    capturer.graphs().beginCapture(bench.context, stream);
+    branches.fork(bench.context, stream, branch);
+    bench.append(branch, values, 5);
+    assertFalse(
+        DriverCodes.isFatal(
+            assertThrows(
+                    DriverException.class, capturer::end, "a capture whose branch was not joined")
+                .code()));
   }
 
   private static DeviceStream recordingStream(ApiBench bench) {

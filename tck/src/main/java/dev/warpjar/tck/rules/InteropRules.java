@@ -18,18 +18,29 @@ import dev.warpjar.model.CompilationException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.DeviceAttribute;
+import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.StreamPriorities;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
-import dev.warpjar.tck.bench.ThreadContext;
+import dev.warpjar.tck.bench.Step;
+import dev.warpjar.tck.bench.Subject;
+import dev.warpjar.tck.bench.Witness;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Section 17: sharing the device with other libraries, NVRTC among them. */
 public final class InteropRules {
   private InteropRules() {}
 
-  @Rule(id = "17.1", title = "An address check answers for any number, and changes nothing")
+  @Rule(
+      id = "17.1",
+      title = "An address check answers for any number, and changes nothing",
+      calls = "isDeviceAddress")
   public static void addressChecks(DriverBench bench) {
     AddressChecks checks = bench.feature(AddressChecks.class);
     long address = bench.ints(42, 0, 0);
@@ -41,10 +52,14 @@ public final class InteropRules {
     assertEquals(42, bench.readInt(address));
   }
 
-  @Rule(id = "17.2", title = "A driver with native handles is in NVIDIA's primary context")
+  @Rule(
+      id = "17.2",
+      title = "A driver with native handles is in NVIDIA's primary context",
+      calls = "hasNativeHandles retainContext")
   public static void nativeHandles(DriverBench bench) {
     assumeTrue(bench.driver.hasNativeHandles(), "the handles are not NVIDIA's");
-    Optional<Long> primary = bench.subject.threadContext().get().map(ThreadContext::primary);
+    Optional<Long> primary =
+        bench.subject.witness().get().map(witness -> witness.primaryContext(bench.ordinal));
     assertEquals(Optional.of(bench.context), primary, "the primary context");
   }
 
@@ -112,5 +127,60 @@ public final class InteropRules {
     KernelArea area = source.withOptions("-DNUMBER=42").compile(capability);
     bench.device().load(area).kernel("answer").launch(DriverBench.ONE_THREAD, out);
     assertArrayEquals(new int[] {42}, out.toArray());
+  }
+
+  @Rule(id = "17.7", title = "A driver with native handles repeats what NVIDIA's says")
+  public static void nativeAnswers(DriverBench bench) {
+    Witness witness = bench.subject.requireWitness();
+    Driver driver = bench.driver;
+    int ordinal = bench.ordinal;
+    List<Step> steps = new ArrayList<>();
+    steps.add(same("version", witness.version(), driver::version));
+    steps.add(same("deviceCount", witness.deviceCount(), driver::deviceCount));
+    steps.add(same("deviceName", witness.deviceName(ordinal), () -> driver.deviceName(ordinal)));
+    steps.add(same("deviceUuid", witness.deviceUuid(ordinal), () -> driver.deviceUuid(ordinal)));
+    steps.add(
+        same(
+            "deviceMemoryBytes",
+            witness.deviceMemoryBytes(ordinal),
+            () -> driver.deviceMemoryBytes(ordinal)));
+    for (DeviceAttribute each : DeviceAttribute.values()) {
+      steps.add(
+          same(
+              "deviceAttribute",
+              each + "=" + witness.deviceAttribute(ordinal, each),
+              () -> each + "=" + bench.attribute(each)));
+    }
+    if (bench.has(StreamPriorities.class)) {
+      StreamPriorities priorities = bench.feature(StreamPriorities.class);
+      int greatest = witness.greatestPriority(bench.context);
+      steps.add(
+          same("greatestPriority", greatest, () -> priorities.greatestPriority(bench.context)));
+      long urgent = priorities.createPriorityStream(bench.context, greatest);
+      bench.atEnd(() -> driver.destroyStream(bench.context, urgent));
+      steps.add(
+          same("createPriorityStream", greatest, () -> witness.priorityOf(bench.context, urgent)));
+    }
+    Step.runAll(steps);
+  }
+
+  private static Step same(String call, Object expected, Supplier<Object> actual) {
+    return new Step(call, () -> assertEquals(expected, actual.get(), "beside NVIDIA's driver"));
+  }
+
+  @Rule(
+      id = "17.8",
+      title = "The last release ends NVIDIA's primary context",
+      calls = "retainContext releaseContext",
+      isolated = true)
+  public static void lastRelease(Subject subject) {
+    Witness witness = subject.requireWitness();
+    for (int ordinal : new int[] {0, subject.driver().deviceCount() - 1}) {
+      assumeTrue(!witness.isPrimaryHeld(ordinal), "something else holds the primary context");
+      long _ = subject.driver().retainContext(ordinal);
+      assertTrue(witness.isPrimaryHeld(ordinal), "the context is held once it is retained");
+      subject.driver().releaseContext(ordinal);
+      assertFalse(witness.isPrimaryHeld(ordinal), "the context is held after its last release");
+    }
   }
 }

@@ -25,6 +25,7 @@ import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
+import dev.warpjar.tck.bench.Launcher;
 import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.bench.RawLaunch;
 import dev.warpjar.tck.kernels.Clusters;
@@ -32,19 +33,38 @@ import dev.warpjar.tck.kernels.Grids;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.function.Executable;
 
 /** Section 6: the shape of a launch, and its limits. */
 public final class LaunchRules {
   private static final int INVALID_CLUSTER = 912;
-  private static final int[] REFUSED = {INVALID_VALUE, LAUNCH_OUT_OF_RESOURCES};
+  private static final int BEYOND_16_BITS = 65_537;
 
   private LaunchRules() {}
 
   @Rule(id = "6.1", title = "Every thread runs once, with its own coordinates")
   public static void coordinates(DriverBench bench) {
-    int[] extents = {5, 3, 2, 2, 4, 3}; // The block's x, y and z, then the grid's.
-    int[] expected = new int[30 * 24];
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          // Small enough for a cooperative launch on one multiprocessor.
+          for (Dim3 grid : List.of(new Dim3(2, 3, 2), new Dim3(3, 1, 4))) {
+            int[] expected = coordinatesOf(5, 3, 2, grid.x(), grid.y(), grid.z());
+            long out = own.ints(new int[expected.length * 2]); // With room for a wrong shape.
+            way.run(own.probe("coordinates"), Launch.of(grid, new Dim3(5, 3, 2)), out);
+            assertArrayEquals(
+                expected,
+                own.readInts(out, expected.length),
+                "the threads' coordinates in grid " + grid);
+          }
+        });
+  }
+
+  /** Takes the block's x, y and z, then the grid's. */
+  private static int[] coordinatesOf(int... extents) {
+    int[] expected = new int[IntStream.of(extents).reduce(1, Math::multiplyExact)];
     for (int thread = 0; thread < expected.length; thread++) {
       int rest = thread;
       int place = 1;
@@ -55,91 +75,143 @@ public final class LaunchRules {
       }
       expected[thread] += place;
     }
-    long out = bench.ints(new int[expected.length]);
-    bench.probe("coordinates").run(Launch.of(new Dim3(2, 4, 3), new Dim3(5, 3, 2)), out);
-    assertArrayEquals(expected, bench.readInts(out, expected.length));
+    return expected;
   }
 
   @Rule(id = "6.2", title = "The largest block and a grid beyond 65,535 blocks run")
   public static void largeShapes(DriverBench bench) {
-    long out = bench.ints(0, 0);
-    int largest = bench.attribute(DeviceAttribute.MAX_THREADS_PER_BLOCK);
-    bench.probe("census").run(Launch.of(1, largest), out);
-    assertEquals(largest, bench.readInt(out));
-    bench.probe("census").run(Launch.of(65_537, 1), out);
-    assertEquals(65_537, bench.readInt(out));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long out = own.ints(0, 0);
+          int largest = own.attribute(DeviceAttribute.MAX_THREADS_PER_BLOCK);
+          way.run(own.probe("census"), Launch.of(1, largest), out);
+          assertEquals(largest, own.readInt(out), "the threads that ran");
+          if (!way.isCooperative()) {
+            way.run(own.probe("census"), Launch.of(BEYOND_16_BITS, 1), out);
+            assertEquals(BEYOND_16_BITS, own.readInt(out), "the blocks that ran");
+          }
+        });
   }
 
   @Rule(id = "6.3", title = "A block beyond the kernel's limit is refused")
   public static void oversizedBlock(DriverBench bench) {
-    long out = bench.ints(new int[256]);
-    RawKernel census = bench.probe("census");
-    int largest = census.get(MAX_THREADS_PER_BLOCK);
-    assertRefused(() -> census.run(Launch.of(1, largest + 1), out), REFUSED);
-    assertRefused(() -> census.run(Launch.of(Dim3.of(1), Dim3.of(largest, 2)), out), REFUSED);
-    assertRefused(() -> bench.probe("bounded").run(Launch.of(1, 129), out), REFUSED);
-    assertEquals(0, bench.readInt(out), "what a refused launch wrote");
+    Launcher.each(
+        bench,
+        Launcher::isDirect,
+        (own, way) -> {
+          long out = own.ints(new int[256]);
+          RawKernel census = own.probe("census");
+          int largest = census.get(MAX_THREADS_PER_BLOCK);
+          assertRefused(() -> way.run(census, Launch.of(1, largest + 1), out), refusals(way));
+          assertRefused(
+              () -> way.run(census, Launch.of(Dim3.of(1), Dim3.of(largest, 2)), out),
+              refusals(way));
+          assertRefused(() -> way.run(own.probe("bounded"), Launch.of(1, 129), out), refusals(way));
+          assertEquals(0, own.readInt(out), "what a refused launch wrote");
+        });
   }
 
   @Rule(id = "6.4", title = "An extent beyond the device's limit is refused")
   public static void oversizedExtent(DriverBench bench) {
-    RawKernel append = bench.probe("append");
-    Dim3 one = Dim3.of(1);
-    for (Launch shape :
-        List.of(
-            Launch.of(Dim3.of(1, bench.attribute(DeviceAttribute.MAX_GRID_DIM_Y) + 1), one),
-            Launch.of(new Dim3(1, 1, bench.attribute(DeviceAttribute.MAX_GRID_DIM_Z) + 1), one),
-            Launch.of(one, new Dim3(1, 1, bench.attribute(DeviceAttribute.MAX_BLOCK_DIM_Z) + 1)))) {
-      assertRefused(() -> append.run(shape, 0, 0L, 0), REFUSED);
-    }
+    Launcher.each(
+        bench,
+        Launcher::isDirect,
+        (own, way) -> {
+          RawKernel append = own.probe("append");
+          Dim3 one = Dim3.of(1);
+          for (Launch shape :
+              List.of(
+                  Launch.of(Dim3.of(1, beyond(own, DeviceAttribute.MAX_GRID_DIM_Y)), one),
+                  Launch.of(new Dim3(1, 1, beyond(own, DeviceAttribute.MAX_GRID_DIM_Z)), one),
+                  Launch.of(one, Dim3.of(beyond(own, DeviceAttribute.MAX_BLOCK_DIM_X))),
+                  Launch.of(one, Dim3.of(1, beyond(own, DeviceAttribute.MAX_BLOCK_DIM_Y))),
+                  Launch.of(one, new Dim3(1, 1, beyond(own, DeviceAttribute.MAX_BLOCK_DIM_Z))))) {
+            assertRefused(() -> way.run(append, shape, 0, 0L, 0), refusals(way));
+          }
+        });
+  }
+
+  /** Returns an extent beyond a limit, which is 1 if it is cut to 16 bits. */
+  private static int beyond(DriverBench bench, DeviceAttribute limit) {
+    return (bench.attribute(limit) | 0xFFFF) + 2;
+  }
+
+  private static int[] refusals(Launcher way) {
+    return way == Launcher.PLAIN
+        ? new int[] {INVALID_VALUE, LAUNCH_OUT_OF_RESOURCES}
+        : new int[] {
+          INVALID_VALUE, LAUNCH_OUT_OF_RESOURCES, COOPERATIVE_LAUNCH_TOO_LARGE, INVALID_CLUSTER
+        };
   }
 
   @Rule(id = "6.5", title = "A block gets the dynamic shared memory that was asked for")
   public static void dynamicShared(DriverBench bench) {
-    long out = bench.ints(0);
-    bench.probe("dynamicShared").run(Launch.of(1, 2).withSharedBytes(1000), out);
-    assertEquals(1000, bench.readInt(out));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long out = own.ints(0);
+          way.run(own.probe("dynamicShared"), Launch.of(1, 2).withSharedBytes(1000), out);
+          assertEquals(1000, own.readInt(out));
+        });
   }
 
   @Rule(id = "6.6", title = "Shared memory above 48 KB needs the kernel's limit raised")
   public static void largeShared(DriverBench bench) {
-    long out = bench.ints(0);
-    RawKernel kernel = bench.probe("dynamicShared");
-    int most = bench.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-    Launch shape = Launch.of(1, 2).withSharedBytes(most);
-    assertRefused(() -> kernel.run(shape, out), REFUSED);
-    kernel.set(MAX_DYNAMIC_SHARED_SIZE_BYTES, most);
-    kernel.run(shape, out);
-    assertEquals(most, bench.readInt(out));
+    Launcher.each(
+        bench,
+        (own, way) -> {
+          long out = own.ints(0);
+          RawKernel kernel = own.probe("dynamicShared");
+          int most = own.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+          Launch shape = Launch.of(1, 2).withSharedBytes(most);
+          if (way.isDirect()) {
+            assertRefused(() -> way.run(kernel, shape, out), refusals(way));
+          }
+          kernel.set(MAX_DYNAMIC_SHARED_SIZE_BYTES, most);
+          way.run(kernel, shape, out);
+          assertEquals(most, own.readInt(out));
+        });
   }
 
   @Rule(id = "6.7", title = "A cooperative grid can synchronise")
   public static void cooperative(DriverBench bench) {
-    CooperativeLauncher launcher = cooperativeLauncher(bench);
-    RawKernel meet = bench.load(Grids.AREA).kernel("meet");
-    long seen = bench.ints(new int[6]);
-    RawLaunch launch = meet.prepare(Launch.of(6, 64), bench.ints(0), seen);
-    launcher.launchCooperative(bench.context, bench.stream, meet.handle(), launch);
-    assertArrayEquals(new int[] {6, 6, 6, 6, 6, 6}, bench.readInts(seen, 6));
+    requireCooperativeLaunch(bench);
+    Launcher.each(
+        bench,
+        Launcher::isCooperative,
+        (own, way) -> {
+          long seen = own.ints(new int[6]);
+          way.run(own.load(Grids.AREA).kernel("meet"), Launch.of(6, 64), own.ints(0), seen);
+          assertArrayEquals(
+              new int[] {6, 6, 6, 6, 6, 6}, own.readInts(seen, 6), "the blocks that had met");
+        });
   }
 
   @Rule(id = "6.8", title = "A cooperative grid that cannot be resident is refused")
   public static void cooperativeLimit(DriverBench bench) {
-    CooperativeLauncher launcher = cooperativeLauncher(bench);
-    RawKernel append = bench.probe("append");
-    int resident =
-        append.residentBlocks(1024, 0) * bench.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT);
-    RawLaunch launch = append.prepare(Launch.of(resident + 1, 1024), 0, 0L, 0);
-    assertRefused(
-        () -> launcher.launchCooperative(bench.context, bench.stream, append.handle(), launch),
-        COOPERATIVE_LAUNCH_TOO_LARGE);
+    requireCooperativeLaunch(bench);
+    Launcher.each(
+        bench,
+        way -> way.isCooperative() && way.isDirect(),
+        (own, way) -> {
+          RawKernel append = own.probe("append");
+          int shared =
+              own.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK); // So that few fit.
+          int multiprocessors = own.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT);
+          int resident = Math.multiplyExact(append.residentBlocks(1, shared), multiprocessors);
+          IntConsumer launch =
+              blocks -> way.run(append, Launch.of(blocks, 1).withSharedBytes(shared), 0, 0L, 0);
+          assertRefused(() -> launch.accept(resident + 1), COOPERATIVE_LAUNCH_TOO_LARGE);
+          assertRefused(() -> launch.accept((resident | 0xFFFF) + 2), COOPERATIVE_LAUNCH_TOO_LARGE);
+        });
   }
 
-  private static CooperativeLauncher cooperativeLauncher(DriverBench bench) {
+  private static void requireCooperativeLaunch(DriverBench bench) {
     assumeTrue(
         bench.attribute(DeviceAttribute.COOPERATIVE_LAUNCH) != 0,
         "the device has no cooperative launch");
-    return bench.feature(CooperativeLauncher.class);
+    var _ = bench.feature(CooperativeLauncher.class);
   }
 
   @Rule(id = "6.9", title = "Launch.over uses blocks of 256, and zero launches nothing")
@@ -162,9 +234,8 @@ public final class LaunchRules {
             "grid 1x1048576x1 exceeds",
             ONE_THREAD.withSharedBytes(1 << 20),
             "1048576 bytes of dynamic shared memory exceed")
-        .forEach(
-            (shape, limit) ->
-                assertRejected(LaunchException.class, () -> census.launch(shape, out), limit));
+        .forEach((shape, limit) ->
+            assertRejected(LaunchException.class, () -> census.launch(shape, out), limit));
     census.launch(ONE_THREAD, out);
     assertEquals(1, out.toArray()[0]);
   }
@@ -196,27 +267,59 @@ public final class LaunchRules {
     assertRejected(LaunchException.class, () -> kernel.launch(large, out), "this kernel's 1000");
   }
 
-  @Rule(id = "6.13", title = "Blocks run in clusters of the size that was asked for")
+  @Rule(
+      id = "6.13",
+      title = "Blocks run in clusters of the size that was asked for",
+      calls = "launchInClusters")
   public static void clusters(DriverBench bench) {
     assertArrayEquals(new int[] {20, 21, 20, 21}, places(bench, 4, 2));
     assertArrayEquals(new int[] {40, 41, 42, 43}, places(bench, 4, 4));
+    for (Dim3 cluster : List.of(new Dim3(4, 2, 1), new Dim3(1, 2, 4))) {
+      int[] expected = {cluster.x(), cluster.y(), cluster.z()};
+      assertArrayEquals(
+          expected,
+          inClusters(bench, "extents", cluster, cluster, false, 3),
+          "the cluster's extents");
+      if (Launcher.COOPERATIVE_CLUSTERS.isOffered(bench)) {
+        assertArrayEquals(
+            expected,
+            inClusters(bench, "extents", cluster, cluster, true, 3),
+            "a cooperative cluster's extents");
+      }
+    }
   }
 
-  @Rule(id = "6.14", title = "A grid that is no multiple of its cluster is refused")
+  @Rule(
+      id = "6.14",
+      title = "A grid that is no multiple of its cluster is refused",
+      calls = "launchInClusters")
   public static void partialCluster(DriverBench bench) {
     assertArrayEquals(new int[] {10, 10, 10}, places(bench, 3, 1));
     assertRefused(() -> places(bench, 3, 2), INVALID_CLUSTER, INVALID_VALUE);
+    for (Dim3 cluster :
+        List.of(
+            Dim3.of(BEYOND_16_BITS), Dim3.of(1, BEYOND_16_BITS), new Dim3(1, 1, BEYOND_16_BITS))) {
+      assertRefused(
+          () -> inClusters(bench, "extents", Dim3.of(1), cluster, false, 3),
+          INVALID_CLUSTER,
+          INVALID_VALUE);
+    }
   }
 
   private static int[] places(DriverBench bench, int blocks, int perCluster) {
+    return inClusters(bench, "places", Dim3.of(blocks), Dim3.of(perCluster), false, blocks);
+  }
+
+  private static int[] inClusters(
+      DriverBench bench, String name, Dim3 grid, Dim3 cluster, boolean cooperative, int results) {
     assumeTrue(bench.attribute(DeviceAttribute.CLUSTER_LAUNCH) != 0, "the device has no clusters");
     ClusterLauncher launcher = bench.feature(ClusterLauncher.class);
-    RawKernel kernel = bench.load(Clusters.AREA).kernel("places");
-    long out = bench.ints(new int[blocks]);
-    RawLaunch launch = kernel.prepare(Launch.of(blocks, 1), out);
+    RawKernel kernel = bench.module(Clusters.AREA).kernel(name);
+    long out = bench.ints(new int[results]);
+    RawLaunch launch = kernel.prepare(Launch.of(grid, Dim3.of(1)), out);
     launcher.launchInClusters(
-        bench.context, bench.stream, kernel.handle(), launch, Dim3.of(perCluster), false);
-    return bench.readInts(out, blocks);
+        bench.context, bench.stream, kernel.handle(), launch, cluster, cooperative);
+    return bench.readInts(out, results);
   }
 
   @Rule(id = "6.15", title = "A launch in clusters runs, or is explained")

@@ -32,7 +32,10 @@ import org.junit.jupiter.api.function.Executable;
 public final class LifetimeRules {
   private LifetimeRules() {}
 
-  @Rule(id = "11.1", title = "Giving one handle back leaves the others working")
+  @Rule(
+      id = "11.1",
+      title = "Giving one handle back leaves the others working",
+      calls = "destroyStream destroyEvent unloadModule free")
   public static void separateHandles(DriverBench bench) {
     Driver driver = bench.driver;
     long context = bench.context;

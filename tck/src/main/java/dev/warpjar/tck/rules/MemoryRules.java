@@ -18,6 +18,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.model.DeviceOutOfMemoryException;
+import dev.warpjar.model.DriverCodes;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import java.lang.foreign.Arena;
@@ -29,14 +30,20 @@ import java.util.TreeMap;
 
 /** Section 7: allocating, copying and filling. */
 public final class MemoryRules {
-  /** More than any address space, so that no driver takes all that it has before it refuses. */
-  static final long TOO_MUCH = 1L << 50;
+  /**
+   * More than any address space, so that no driver takes all that it has before it refuses. Cut to
+   * 32 bits, it fits.
+   */
+  static final long TOO_MUCH = (1L << 50) + 4096;
 
   private static final long GIB = 1L << 30;
 
   private MemoryRules() {}
 
-  @Rule(id = "7.1", title = "Allocations are aligned to 256 bytes and do not overlap")
+  @Rule(
+      id = "7.1",
+      title = "Allocations are aligned to 256 bytes and do not overlap",
+      calls = "allocate")
   public static void allocations(DriverBench bench) {
     Map<Long, Long> sizes = new TreeMap<>();
     for (long bytes : new long[] {1, 255, 257, 1, 5000, 3 << 20}) {
@@ -50,7 +57,10 @@ public final class MemoryRules {
     }
   }
 
-  @Rule(id = "7.2", title = "A copy to or from the host moves exactly its bytes")
+  @Rule(
+      id = "7.2",
+      title = "A copy to or from the host moves exactly its bytes",
+      calls = "copyToDevice copyToHost")
   public static void hostCopies(DriverBench bench) {
     long address = bench.ints(0, 0, 0);
     MemorySegment pinned = bench.pinned(12).copyFrom(MemorySegment.ofArray(counting(12)));
@@ -63,7 +73,7 @@ public final class MemoryRules {
     assertArrayEquals(new byte[] {1, 2, 3, 4, 5, 6, 7, 5, 6, 7, 11, 12}, pinned.toArray(JAVA_BYTE));
   }
 
-  @Rule(id = "7.3", title = "A copy on the device moves exactly its bytes")
+  @Rule(id = "7.3", title = "A copy on the device moves exactly its bytes", calls = "copyOnDevice")
   public static void deviceCopy(DriverBench bench) {
     long source = bench.allocate(8);
     bench.write(source, MemorySegment.ofArray(counting(8)));
@@ -74,7 +84,7 @@ public final class MemoryRules {
     assertArrayEquals(counting(8), bench.read(source, 8).toArray(JAVA_BYTE));
   }
 
-  @Rule(id = "7.4", title = "A fill writes whole elements of 1, 2, 4 or 8 bytes")
+  @Rule(id = "7.4", title = "A fill writes whole elements of 1, 2, 4 or 8 bytes", calls = "fill")
   public static void fills(DriverBench bench) {
     int count = 1001;
     for (int width = 1; width <= 8; width *= 2) {
@@ -91,15 +101,19 @@ public final class MemoryRules {
     }
   }
 
-  @Rule(id = "7.5", title = "Running out of memory is recoverable")
+  @Rule(
+      id = "7.5",
+      title = "Running out of memory is recoverable",
+      calls = "allocate allocatePinned")
   public static void outOfMemory(DriverBench bench) {
     long value = bench.ints(42);
     assertRefused(() -> bench.allocate(TOO_MUCH), OUT_OF_MEMORY);
+    assertRefused(() -> bench.pinned(TOO_MUCH), OUT_OF_MEMORY, DriverCodes.INVALID_VALUE);
     assertEquals(43, bench.readInt(bench.ints(43)));
     assertEquals(42, bench.readInt(value));
   }
 
-  @Rule(id = "7.6", title = "Sizes and addresses have 64 bits")
+  @Rule(id = "7.6", title = "Sizes and addresses have 64 bits", calls = "allocate fill")
   public static void beyondFourGib(DriverBench bench) {
     assumeTrue(bench.driver.freeMemoryBytes(bench.context) > 5 * GIB, "less than 5 GiB is free");
     long address = bench.allocate(4 * GIB + 4096);
@@ -111,10 +125,10 @@ public final class MemoryRules {
     }
   }
 
-  @Rule(id = "7.7", title = "Freed memory can be allocated again")
+  @Rule(id = "7.7", title = "Freed memory can be allocated again", calls = "free allocate")
   public static void reuse(DriverBench bench) {
     long bytes = Math.min(GIB, bench.driver.freeMemoryBytes(bench.context) / 4);
-    long total = bench.driver.deviceMemoryBytes(0);
+    long total = bench.driver.deviceMemoryBytes(bench.ordinal);
     for (long sum = 0; sum <= total; sum += bytes) {
       long address = bench.driver.allocate(bench.context, bytes);
       assertNotEquals(0, address);
@@ -122,7 +136,10 @@ public final class MemoryRules {
     }
   }
 
-  @Rule(id = "7.8", title = "Pinned memory is any thread's until it is freed, and then nobody's")
+  @Rule(
+      id = "7.8",
+      title = "Pinned memory is any thread's until it is freed, and then nobody's",
+      calls = "allocatePinned freePinned")
   public static void pinned(DriverBench bench) {
     MemorySegment pinned = bench.driver.allocatePinned(bench.context, 1000);
     assertTrue(pinned.isNative());

@@ -45,7 +45,10 @@ public final class ModuleRules {
 
   private ModuleRules() {}
 
-  @Rule(id = "3.1", title = "PTX loads, and each module runs its own code")
+  @Rule(
+      id = "3.1",
+      title = "PTX loads, and each module runs its own code",
+      calls = "loadModule function")
   public static void ptx(DriverBench bench) {
     RawModule first = bench.load(ANSWER, Kernels.image(Kernels.answering(1)));
     RawModule second = bench.load(ANSWER, Kernels.image(Kernels.answering(2)));
@@ -55,7 +58,10 @@ public final class ModuleRules {
     assertArrayEquals(new int[] {1, 2}, bench.readInts(out, 2));
   }
 
-  @Rule(id = "3.2", title = "A driver that accepts cubins runs them")
+  @Rule(
+      id = "3.2",
+      title = "A driver that accepts cubins runs them",
+      calls = "acceptsCubins loadModule")
   public static void cubin(DriverBench bench) {
     assumeTrue(bench.driver.acceptsCubins(), "the driver takes no cubins");
     KernelArea area = Probes.AREA;
@@ -69,20 +75,20 @@ public final class ModuleRules {
     assertEquals(42, bench.readInt(value));
   }
 
-  @Rule(id = "3.3", title = "Invalid PTX is refused with a log")
+  @Rule(id = "3.3", title = "Invalid PTX is refused with a log", calls = "loadModule")
   public static void invalidPtx(DriverBench bench) {
     DriverException refusal =
         assertRefused(() -> bench.load(ANSWER, Kernels.image(Kernels.invalid())), INVALID_PTX);
     assertMentions(refusal.detail(), "%undeclared");
   }
 
-  @Rule(id = "3.4", title = "PTX from a later release is refused")
+  @Rule(id = "3.4", title = "PTX from a later release is refused", calls = "loadModule")
   public static void laterIsa(DriverBench bench) {
     byte[] image = Kernels.image(Kernels.answering(1).replace(".version 7.0", ".version 99.0"));
     assertRefused(() -> bench.load(ANSWER, image), UNSUPPORTED_PTX_VERSION);
   }
 
-  @Rule(id = "3.5", title = "PTX for another architecture is refused")
+  @Rule(id = "3.5", title = "PTX for another architecture is refused", calls = "loadModule")
   public static void otherTarget(DriverBench bench) {
     String target = bench.capability().major() == 9 ? "sm_100a" : "sm_90a";
     byte[] image =
@@ -91,14 +97,20 @@ public final class ModuleRules {
         () -> bench.load(ANSWER, image), INVALID_PTX, NO_BINARY_FOR_GPU, UNSUPPORTED_PTX_VERSION);
   }
 
-  @Rule(id = "3.6", title = "An unknown kernel or variable is not found")
+  @Rule(
+      id = "3.6",
+      title = "An unknown kernel or variable is not found",
+      calls = "function variable")
   public static void unknownNames(DriverBench bench) {
     RawModule module = bench.load(Probes.AREA);
     assertRefused(() -> bench.driver.function(bench.context, module.handle(), "appen"), NOT_FOUND);
     assertRefused(() -> module.variable("tota"), NOT_FOUND);
   }
 
-  @Rule(id = "3.7", title = "A variable is device memory that starts with its initial value")
+  @Rule(
+      id = "3.7",
+      title = "A variable is device memory that starts with its initial value",
+      calls = "variable")
   public static void variables(DriverBench bench) {
     RawModule module = bench.load(Probes.AREA);
     Driver.Variable total = module.variable("total");
@@ -110,7 +122,7 @@ public final class ModuleRules {
     assertEquals(43_217, bench.readInt(total.address()));
   }
 
-  @Rule(id = "3.8", title = "Each load has its own variables")
+  @Rule(id = "3.8", title = "Each load has its own variables", calls = "loadModule variable")
   public static void separateLoads(DriverBench bench) {
     RawModule first = bench.load(Probes.AREA);
     RawModule second = bench.load(Probes.AREA);
@@ -178,6 +190,35 @@ public final class ModuleRules {
     assertRejected(IllegalArgumentException.class, () -> module.variable("sum"), "sum");
     assertThrows(PtxSyntaxException.class, () -> bench.device().loadPtx("void main() {}"));
     assertEquals(1, bench.spy.calls("loadModule"));
+  }
+
+  @Rule(
+      id = "3.14",
+      title = "Long images and long names arrive whole",
+      calls = "loadModule function variable")
+  public static void longText(DriverBench bench) {
+    String name = "a_mangled_name_".repeat(100);
+    String padding = "// Real modules have megabytes.\n".repeat(40_000);
+    RawModule module =
+        bench.load(
+            Kernels.declaring(padding + ".visible .global .u32 " + name + "v = 7;", 42)
+                .replace("answer", name + "k"));
+    long out = bench.ints(0);
+    module.kernel(name + "k").run(ONE_THREAD, out);
+    assertEquals(42, bench.readInt(out));
+    assertEquals(7, bench.readInt(module.variable(name + "v").address()));
+  }
+
+  @Rule(
+      id = "3.15",
+      title = "A variable's size has 64 bits",
+      calls = "variable",
+      firstDeviceOnly = true)
+  public static void largeVariable(DriverBench bench) {
+    assumeTrue(bench.freeBytes() > 5L << 30, "less than 5 GiB is free");
+    long bytes = (4L << 30) + 4096;
+    String table = ".visible .global .align 4 .b8 table[" + bytes + "];";
+    assertEquals(bytes, bench.load(Kernels.declaring(table, 1)).variable("table").bytes());
   }
 
   private static int answerOf(Device device, KernelArea area) {

@@ -12,13 +12,14 @@ import dev.warpjar.Launch;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.Transfers;
 import java.lang.foreign.MemorySegment;
 
 /** Section 8: what runs when. */
 public final class OrderRules {
   private OrderRules() {}
 
-  @Rule(id = "8.1", title = "Kernels on one stream run in order")
+  @Rule(id = "8.1", title = "Kernels on one stream run in order", calls = "launch")
   public static void kernelOrder(DriverBench bench) {
     long value = bench.ints(0);
     Gate gate = bench.hold(bench.stream);
@@ -27,10 +28,16 @@ public final class OrderRules {
     }
     gate.open();
     assertEquals(123_456_789, bench.readInt(value));
+    bench.afresh(Transfers.launches(bench), Turn::assertKeptInStream);
   }
 
-  @Rule(id = "8.2", title = "Copies and fills wait their turn")
+  @Rule(
+      id = "8.2",
+      title = "Copies and fills wait their turn",
+      calls = "copyToDevice copyToHost copyOnDevice fill")
   public static void copyOrder(DriverBench bench) {
+    bench.afresh(Transfers.directAndCaptured(bench), Turn::assertKeptInStream);
+
     long first = bench.ints(9);
     long second = bench.ints(9);
     MemorySegment pinned = bench.pinned(4).fill((byte) 0);
@@ -49,7 +56,10 @@ public final class OrderRules {
     assertEquals(1234, bench.readInt(first));
   }
 
-  @Rule(id = "8.3", title = "A stream is done only when all its work has ended")
+  @Rule(
+      id = "8.3",
+      title = "A stream is done only when all its work has ended",
+      calls = "isStreamDone")
   public static void query(DriverBench bench) {
     long stream = bench.newStream();
     assertTrue(bench.isDone(stream), "a new stream is done");
@@ -61,7 +71,7 @@ public final class OrderRules {
     assertTrue(bench.isDone(stream), "it stays done");
   }
 
-  @Rule(id = "8.4", title = "A busy stream does not hold up another")
+  @Rule(id = "8.4", title = "A busy stream does not hold up another", calls = "createStream")
   public static void independence(DriverBench bench) {
     long value = bench.ints(4);
     long held = bench.newStream();

@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Allocator;
@@ -18,13 +17,14 @@ import dev.warpjar.DeviceStream;
 import dev.warpjar.MemoryPool;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DeviceOutOfMemoryException;
-import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
+import dev.warpjar.tck.bench.RawPool;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /** Section 13: memory that is allocated and freed in stream order. */
@@ -33,54 +33,12 @@ public final class PoolRules {
 
   private PoolRules() {}
 
-  /** One of the driver's pools. */
-  private record Pool(DriverBench bench, MemoryPools pools, long handle) {
-    static Pool create(DriverBench bench) {
-      assumeTrue(
-          bench.attribute(DeviceAttribute.MEMORY_POOLS_SUPPORTED) != 0, "the device has no pools");
-      MemoryPools pools = bench.feature(MemoryPools.class);
-      return new Pool(bench, pools, pools.createPool(bench.context, 0));
-    }
-
-    static Pool forRule(DriverBench bench) {
-      Pool pool = create(bench);
-      bench.atEnd(pool::destroy);
-      return pool;
-    }
-
-    /** Allocates memory whose first int is a value. */
-    long allocate(long stream, long bytes, int value) {
-      long address = pools.allocateFromPool(bench.context, stream, handle, bytes);
-      bench.driver.fill(bench.context, stream, address, value, Integer.BYTES, 1);
-      return address;
-    }
-
-    void free(long stream, long address) {
-      pools.freeToPool(bench.context, stream, address);
-    }
-
-    boolean settle(long stream) {
-      return pools.settleFrees(bench.context, stream);
-    }
-
-    void trim() {
-      pools.trimPool(bench.context, handle, 0);
-    }
-
-    long reserved() {
-      return pools
-          .reservedBytes(bench.context, handle)
-          .orElseGet(() -> abort("the driver cannot tell what a pool reserves"));
-    }
-
-    void destroy() {
-      pools.destroyPool(bench.context, handle);
-    }
-  }
-
-  @Rule(id = "13.1", title = "Pool memory is aligned, and usable from its point in the stream")
+  @Rule(
+      id = "13.1",
+      title = "Pool memory is aligned, and usable from its point in the stream",
+      calls = "createPool allocateFromPool")
   public static void allocation(DriverBench bench) {
-    Pool pool = Pool.forRule(bench);
+    RawPool pool = RawPool.forRule(bench);
     long[] addresses = new long[3];
     Arrays.setAll(addresses, i -> pool.allocate(bench.stream, 4 + i, i + 1));
     for (int i = 0; i < addresses.length; i++) {
@@ -91,9 +49,12 @@ public final class PoolRules {
     }
   }
 
-  @Rule(id = "13.2", title = "A free waits its turn, and nothing else waits for it")
+  @Rule(
+      id = "13.2",
+      title = "A free waits its turn, and nothing else waits for it",
+      calls = "freeToPool settleFrees trimPool")
   public static void orderedFree(DriverBench bench) {
-    Pool pool = Pool.forRule(bench);
+    RawPool pool = RawPool.forRule(bench);
     long result = bench.ints(0);
     long held = bench.newStream();
     long early = pool.allocate(held, MIB, 4);
@@ -104,7 +65,7 @@ public final class PoolRules {
     long other = pool.allocate(bench.stream, MIB, 9);
     assertEquals(9, bench.readInt(other));
     boolean _ = pool.settle(held);
-    pool.trim();
+    pool.trim(0);
     assertFalse(bench.isDone(held), "something waited for the free");
     gate.open();
     bench.await(held);
@@ -112,45 +73,60 @@ public final class PoolRules {
     pool.free(bench.stream, other);
   }
 
-  @Rule(id = "13.3", title = "Memory that was freed to a pool is used again")
+  @Rule(
+      id = "13.3",
+      title = "Memory that was freed to a pool is used again",
+      calls = "freeToPool allocateFromPool")
   public static void reuse(DriverBench bench) {
-    Pool pool = Pool.forRule(bench);
+    RawPool pool = RawPool.forRule(bench);
     long bytes = Math.min(1024 * MIB, bench.driver.freeMemoryBytes(bench.context) / 4);
-    for (long sum = 0; sum <= bench.driver.deviceMemoryBytes(0); sum += bytes) {
+    for (long sum = 0; sum <= bench.driver.deviceMemoryBytes(bench.ordinal); sum += bytes) {
       pool.free(bench.stream, pool.allocate(bench.stream, bytes, 0));
       bench.await(bench.stream);
     }
     assertEquals(42, bench.readInt(bench.ints(42)));
   }
 
-  @Rule(id = "13.4", title = "Trimming gives back the frees that were settled")
+  @Rule(
+      id = "13.4",
+      title = "Trimming gives back the frees that were settled",
+      calls = "freeToPool settleFrees trimPool reservedBytes")
   public static void trimming(DriverBench bench) {
-    Pool pool = Pool.forRule(bench);
+    RawPool pool = RawPool.forRule(bench);
     assertEquals(0, pool.reserved());
     long address = pool.allocate(bench.stream, 8 * MIB, 0);
     assertWithin(8 * MIB, 1024 * MIB, pool.reserved(), "what is reserved for 8 MiB");
     pool.free(bench.stream, address);
     bench.await(bench.stream);
     assertTrue(pool.settle(bench.stream), "an idle stream's frees are settled");
-    pool.trim();
+    long held = pool.reserved();
+    pool.trim(1L << 32);
+    assertEquals(held, pool.reserved(), "what is reserved after trimming to 4 GiB");
+    pool.trim(0);
     assertEquals(0, pool.reserved(), "what is reserved after trimming");
   }
 
-  @Rule(id = "13.5", title = "What a pool handed out outlasts its trimming and its destruction")
+  @Rule(
+      id = "13.5",
+      title = "What a pool handed out outlasts its trimming and its destruction",
+      calls = "trimPool destroyPool")
   public static void outlasting(DriverBench bench) {
-    Pool pool = Pool.create(bench);
+    RawPool pool = RawPool.create(bench);
     long value = pool.allocate(bench.stream, Integer.BYTES, 4);
     bench.await(bench.stream);
-    pool.trim();
+    pool.trim(0);
     pool.destroy();
     bench.append(bench.stream, value, 2);
     assertEquals(42, bench.readInt(value));
     pool.free(bench.stream, value);
   }
 
-  @Rule(id = "13.6", title = "A pool that runs out of memory stays usable")
+  @Rule(
+      id = "13.6",
+      title = "A pool that runs out of memory stays usable",
+      calls = "allocateFromPool")
   public static void outOfMemory(DriverBench bench) {
-    Pool pool = Pool.forRule(bench);
+    RawPool pool = RawPool.forRule(bench);
     assertRefused(() -> pool.allocate(bench.stream, MemoryRules.TOO_MUCH, 0), OUT_OF_MEMORY);
     long value = pool.allocate(bench.stream, Integer.BYTES, 42);
     assertEquals(42, bench.readInt(value));
@@ -258,5 +234,44 @@ public final class PoolRules {
       afterFirst = i == 1 ? calls : afterFirst;
       assertEquals(afterFirst, calls, "the calls that allocate or free");
     }
+  }
+
+  @Rule(
+      id = "13.14",
+      title = "A pool's sizes have 64 bits",
+      calls = "allocateFromPool reservedBytes",
+      firstDeviceOnly = true)
+  public static void beyondFourGib(DriverBench bench) {
+    RawPool pool = RawPool.forRule(bench);
+    assumeTrue(bench.freeBytes() > 5120 * MIB, "less than 5 GiB is free");
+    long bytes = 4096 * MIB + Integer.BYTES;
+    long address = pool.allocate(bench.stream, bytes, 1);
+    bench.driver.fill(bench.context, bench.stream, address + bytes - 4, 42, Integer.BYTES, 1);
+    assertEquals(42, bench.readInt(address + bytes - 4), "the last int");
+    OptionalLong reserved = pool.pools().reservedBytes(bench.context, pool.handle());
+    pool.freeAndSettle(address);
+    assertWithin(bytes, 2 * bytes, reserved.orElse(bytes), "what is reserved");
+  }
+
+  @Rule(id = "13.15", title = "A free waits for what its stream waits for", calls = "freeToPool")
+  public static void freeAfterWait(DriverBench bench) {
+    RawPool pool = RawPool.forRule(bench);
+    long result = bench.ints(0);
+    long event = bench.newEvent(false);
+    long user = bench.newStream();
+    long freer = bench.newStream();
+    long value = pool.allocate(user, MIB, 42);
+    Gate gate = bench.hold(user);
+    bench.driver.copyOnDevice(bench.context, user, result, value, Integer.BYTES);
+    bench.driver.recordEvent(bench.context, user, event);
+    bench.driver.waitForEvent(bench.context, freer, event);
+    pool.free(freer, value);
+    gate.letOthersRun();
+    long other = pool.allocate(bench.stream, MIB, 9);
+    bench.await(bench.stream);
+    gate.open();
+    bench.await(freer);
+    pool.free(bench.stream, other);
+    assertEquals(42, bench.readInt(result), "what the memory held before its free");
   }
 }

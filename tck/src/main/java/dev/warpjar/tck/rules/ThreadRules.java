@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
@@ -18,7 +17,7 @@ import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
 import dev.warpjar.tck.bench.RawKernel;
-import dev.warpjar.tck.bench.ThreadContext;
+import dev.warpjar.tck.bench.Witness;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -41,7 +40,7 @@ public final class ThreadRules {
     inParallel(Thread.ofVirtual(), 4, _ -> useEverything(bench));
   }
 
-  @Rule(id = "10.3", title = "Calls on different streams may overlap")
+  @Rule(id = "10.3", title = "Calls on different streams may overlap", calls = "launch")
   public static void concurrency(DriverBench bench) {
     int threads = 4;
     int rounds = 100;
@@ -64,28 +63,23 @@ public final class ThreadRules {
 
   @Rule(id = "10.4", title = "A call leaves the thread's current context as it was")
   public static void currentContext(DriverBench bench) {
-    ThreadContext current =
-        bench
-            .subject
-            .threadContext()
-            .get()
-            .orElseGet(() -> abort("the backend is not on NVIDIA's driver"));
+    Witness witness = bench.subject.requireWitness();
     Runnable calls =
         () -> {
-          long context = current.get();
+          long context = witness.currentContext();
           useEverything(bench);
-          assertEquals(context, current.get(), "the context after calls that succeeded");
+          assertEquals(context, witness.currentContext(), "the context after calls that succeeded");
           assertThrows(DriverException.class, () -> bench.allocate(MemoryRules.TOO_MUCH));
-          assertEquals(context, current.get(), "the context after a call that failed");
+          assertEquals(context, witness.currentContext(), "the context after a call that failed");
         };
     onThread(
         Thread.ofPlatform(),
         () -> {
           calls.run();
-          current.set(bench.context);
+          witness.setCurrentContext(bench.context);
           calls.run();
-          current.set(0);
-          current.inForeignContext(calls);
+          witness.setCurrentContext(0);
+          witness.inForeignContext(calls);
         });
   }
 
@@ -102,7 +96,7 @@ public final class ThreadRules {
 
   /** Makes calls of each family, with handles of its own. */
   private static void useEverything(DriverBench shared) {
-    try (DriverBench bench = new DriverBench(shared.subject)) {
+    try (DriverBench bench = new DriverBench(shared.subject, shared.ordinal)) {
       long value = bench.ints(0);
       long event = bench.newEvent(false);
       bench.driver.fill(bench.context, bench.stream, value, 4, 4, 1);

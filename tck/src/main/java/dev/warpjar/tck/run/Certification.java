@@ -1,12 +1,17 @@
 package dev.warpjar.tck.run;
 
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Subject;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One run of the kit, on the first device of one backend. */
+/** One run of the kit, on one backend. */
 public final class Certification implements AutoCloseable {
   /** Far more than any rule needs. */
   static final Duration RULE_LIMIT = Duration.ofMinutes(5);
@@ -16,6 +21,7 @@ public final class Certification implements AutoCloseable {
   private final SkipList skips;
   private final ComputeCapability capability;
   private final DriverBench anchor;
+  private @Nullable Requirement faultedIn;
 
   private Certification(Subject subject, ChildJvm childJvm, SkipList skips) {
     this.subject = subject;
@@ -52,16 +58,47 @@ public final class Certification implements AutoCloseable {
             subject.driver().version());
   }
 
-  /** Tests one rule. A skip that the backend has not declared is a failure. */
-  public Outcome check(Requirement rule) {
-    Outcome outcome = rule.poisons() ? childJvm.run(rule) : rule.runHere(subject);
+  /**
+   * Tests one rule. A skip that the backend had to declare and has not is a failure. Once a rule
+   * has faulted the device, and failed for that, no other is run.
+   */
+  public synchronized Outcome check(Requirement rule) {
+    if (faultedIn != null) {
+      return new Outcome.Skipped("not run: the device faulted in rule " + faultedIn.id());
+    }
+    Outcome outcome = rule.isIsolated() ? childJvm.run(rule) : rule.runHere(subject);
+    Optional<DriverException> fault = fault();
+    if (fault.isPresent()) {
+      faultedIn = rule;
+      return outcome instanceof Outcome.Failed
+          ? outcome
+          : new Outcome.Failed(
+              new AssertionError(
+                  "expected a working device after the rule, but " + fault.get().getMessage(),
+                  fault.get()));
+    }
     if (outcome instanceof Outcome.Skipped(String reason) && !skips.allows(rule, capability)) {
       return new Outcome.Failed(
           new AssertionError(
-              "Skipped, since %s. If that is intended, list %s in %s."
+              "Skipped, since %s. If that is intended, list %s in %s as '%2$s: why'."
                   .formatted(reason, rule.id(), SkipList.resourceOf(subject.backend()))));
     }
     return outcome;
+  }
+
+  private Optional<DriverException> fault() {
+    // Asked in two ways, since the mistake may be that one of them loses errors.
+    for (Runnable question :
+        List.<Runnable>of(() -> anchor.isDone(anchor.stream), anchor::freeBytes)) {
+      try {
+        question.run();
+      } catch (RuntimeException e) {
+        if (e instanceof DriverException error && DriverCodes.isFatal(error.code())) {
+          return Optional.of(error);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

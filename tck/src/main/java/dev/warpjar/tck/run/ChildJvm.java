@@ -26,6 +26,7 @@ public final class ChildJvm {
   private static final String PASSED = "passed ";
   private static final String SKIPPED = "skipped ";
   private static final String FAILED = "failed ";
+  private static final String TRACE = "\0";
 
   private final Class<?> main;
   private final String source;
@@ -56,7 +57,8 @@ public final class ChildJvm {
         switch (Requirement.find(arguments[1]).orElseThrow().runHere(Subject.of(backend))) {
           case Outcome.Passed() -> PASSED;
           case Outcome.Skipped(String reason) -> SKIPPED + reason;
-          case Outcome.Failed failed -> FAILED + failed.stackTrace();
+          case Outcome.Failed failed ->
+              FAILED + failed.message() + TRACE + failed.stackTrace().replace(TRACE, "");
         };
     Files.writeString(Path.of(arguments[2]), report);
     System.exit(0);
@@ -99,18 +101,24 @@ public final class ChildJvm {
     if (text.startsWith(SKIPPED)) {
       return new Outcome.Skipped(text.substring(SKIPPED.length()));
     }
+    if (text.startsWith(FAILED) && text.contains(TRACE)) {
+      int trace = text.lastIndexOf(TRACE);
+      return new Outcome.Failed(
+          new AssertionError(
+              text.substring(FAILED.length(), trace),
+              new AssertionError("In the rule's JVM: " + text.substring(trace + 1))));
+    }
     return new Outcome.Failed(
         new AssertionError(
-            text.startsWith(FAILED)
-                ? text.substring(FAILED.length())
-                : "The rule's JVM %s. It wrote:\n%s"
-                    .formatted(end, new String(Files.readAllBytes(output), UTF_8))));
+            "The rule's JVM %s. It wrote:\n%s"
+                .formatted(end, new String(Files.readAllBytes(output), UTF_8))));
   }
 
   private List<String> command(Requirement rule, Path report) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
+    command.add("-Xmx" + Runtime.getRuntime().maxMemory() / 1024 + "k");
     command.add("-XX:TieredStopAtLevel=1");
     for (String key : System.getProperties().stringPropertyNames()) {
       if (key.startsWith("warpjar.") || key.equals("java.library.path")) {

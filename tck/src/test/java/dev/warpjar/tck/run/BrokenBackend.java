@@ -1,6 +1,5 @@
 package dev.warpjar.tck.run;
 
-import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
@@ -9,31 +8,32 @@ import dev.warpjar.spi.Probe;
 import dev.warpjar.tck.bench.Interceptor;
 import dev.warpjar.tck.bench.Interceptor.Call;
 import dev.warpjar.tck.bench.Subject;
-import dev.warpjar.tck.bench.ThreadContext;
+import dev.warpjar.tck.bench.Witness;
+import dev.warpjar.tck.mutants.AlteredLaunch;
+import dev.warpjar.tck.mutants.Mutant;
+import dev.warpjar.tck.reference.Reference;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** The fake, with the changes that a test makes to it. Unchanged, it keeps every rule. */
+/** The reference, with the changes that a test makes to it. Unchanged, it keeps every rule. */
 final class BrokenBackend implements Backend {
   private static final Duration SHORT_PATIENCE = Duration.ofMillis(300);
 
-  private final FakeBackend fake = FakeBackend.builder().devices(2).checks(false).build();
+  private final Reference reference = new Reference();
   private final Map<String, Interceptor> changes = new HashMap<>();
-  private final ThreadLocal<Long> currentContext = ThreadLocal.withInitial(() -> 0L);
   private Interceptor everyCall = Call::proceed;
   private Duration patience = Duration.ofMinutes(1);
 
-  /** The fake's own driver, for a change that makes other calls than it was asked to. */
-  final Driver real = ((Probe.Ready) fake.probe()).driver();
+  /** The sound driver, for a change that makes other calls than it was asked to. */
+  final Driver real = reference.driver();
 
-  final List<Object> addedFeatures = new ArrayList<>(List.of(new AddedFeatures(real)));
+  private UnaryOperator<Driver> mutation = UnaryOperator.identity();
   String name = "fake";
+  boolean onNvidia = true;
   UnaryOperator<Probe> probes = UnaryOperator.identity();
 
   /** Changes one method. */
@@ -59,17 +59,16 @@ final class BrokenBackend implements Backend {
 
   /** Changes what happens when any call fails with a code. */
   BrokenBackend onRefusal(int code, Function<DriverException, Object> instead) {
-    return onEveryCall(
-        call -> {
-          try {
-            return call.proceed();
-          } catch (DriverException e) {
-            if (e.code() != code) {
-              throw e;
-            }
-            return instead.apply(e);
-          }
-        });
+    return onEveryCall(call -> {
+      try {
+        return call.proceed();
+      } catch (DriverException e) {
+        if (e.code() != code) {
+          throw e;
+        }
+        return instead.apply(e);
+      }
+    });
   }
 
   BrokenBackend recodes(int code, int wrongCode) {
@@ -89,6 +88,14 @@ final class BrokenBackend implements Backend {
                 .proceed());
   }
 
+  /** Makes the mistake of the mutant of this name. */
+  BrokenBackend mutates(String name) {
+    mutation =
+        Mutant.all().stream().filter(each -> each.toString().equals(name)).findAny().orElseThrow()
+            ::applyTo;
+    return this;
+  }
+
   /** For a defect whose only sign is that something never happens. */
   BrokenBackend hangs() {
     patience = SHORT_PATIENCE;
@@ -96,44 +103,19 @@ final class BrokenBackend implements Backend {
   }
 
   /** Stands in for NVIDIA's current context. */
-  ThreadContext threadContext() {
-    return new ThreadContext() {
-      @Override
-      public long get() {
-        return currentContext.get();
-      }
-
-      @Override
-      public void set(long context) {
-        currentContext.set(context);
-      }
-
-      @Override
-      public long primary() {
-        return -1;
-      }
-
-      @Override
-      public void inForeignContext(Runnable task) {
-        set(-2);
-        task.run();
-      }
-    };
+  Witness witness() {
+    return reference.witness();
   }
 
   /** Tests a rule in this JVM. A fault poisons only this instance of the fake. */
   Outcome check(Requirement rule) {
-    return rule.runHere(new Subject(this, driver(), patience, () -> Optional.of(threadContext())));
+    return rule.runHere(
+        new Subject(this, driver(), patience, () -> Optional.of(witness()).filter(_ -> onNvidia)));
   }
 
   private Driver driver() {
     Interceptor changed = call -> changes.getOrDefault(call.name(), everyCall).intercept(call);
-    Interceptor extended =
-        call ->
-            call.name().equals("feature") && call.proceed().equals(Optional.empty())
-                ? addedFeatures.stream().filter(((Class<?>) call.argument(0))::isInstance).findAny()
-                : call.proceed();
-    return changed.around(extended.around(real));
+    return changed.around(mutation.apply(real));
   }
 
   @Override
@@ -143,7 +125,7 @@ final class BrokenBackend implements Backend {
 
   @Override
   public int priority() {
-    return fake.priority();
+    return 0;
   }
 
   @Override

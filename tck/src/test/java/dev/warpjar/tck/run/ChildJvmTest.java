@@ -23,7 +23,7 @@ class ChildJvmTest {
   private String failureOf(String child) {
     Outcome outcome =
         new ChildJvm(Child.class, child, this).run(Requirement.find("12.3").orElseThrow());
-    return ((Outcome.Failed) outcome).message();
+    return ((Outcome.Failed) outcome).stackTrace();
   }
 
   @Test

@@ -11,6 +11,11 @@ import java.util.stream.Stream;
  * @param symptom part of that rule's complaint, which shows that it failed for this reason
  */
 record Defect(String rule, String what, String symptom, Consumer<BrokenBackend> change) {
+  /** Describes a defect that is one of the mechanical mutants. */
+  static Defect mutant(String rule, String name, String symptom) {
+    return new Defect(rule, "has the mistake " + name, symptom, backend -> backend.mutates(name));
+  }
+
   /** Lists a defect, at least, for each of the backend's rules. */
   static List<Defect> all() {
     return Stream.of(
@@ -22,7 +27,8 @@ record Defect(String rule, String what, String symptom, Consumer<BrokenBackend> 
             ThreadAndErrorDefects.ALL,
             PoolDefects.ALL,
             GraphDefects.ALL,
-            FeatureDefects.ALL)
+            FeatureDefects.ALL,
+            MutantDefects.ALL)
         .flatMap(List::stream)
         .toList();
   }

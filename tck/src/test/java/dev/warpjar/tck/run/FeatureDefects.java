@@ -49,7 +49,7 @@ final class FeatureDefects {
               "17.2",
               "claims native handles for its own",
               "primary context",
-              b -> b.on("hasNativeHandles", _ -> true)));
+              b -> b.on("hasNativeHandles", _ -> true).onNvidia = false));
 
   private FeatureDefects() {}
 }

@@ -17,14 +17,23 @@ final class OrderDefects {
               "runs a batch of launches backwards",
               "<987654321>",
               b -> LaunchDefects.defersLaunches(b, List::reversed)),
-          new Defect("8.2", "fills at once", "<1234>", b -> jumpsTheQueue(b, "fill")),
+          new Defect(
+              "8.2", "fills at once", "the work before the call", b -> jumpsTheQueue(b, "fill")),
           new Defect(
               "8.2",
               "copies on the device at once",
-              "<1234>",
+              "the work before the call",
               b -> jumpsTheQueue(b, "copyOnDevice")),
-          new Defect("8.2", "downloads at once", "<1234>", b -> jumpsTheQueue(b, "copyToHost")),
-          new Defect("8.2", "uploads at once", "<1234>", b -> jumpsTheQueue(b, "copyToDevice")),
+          new Defect(
+              "8.2",
+              "downloads at once",
+              "the work before the call",
+              b -> jumpsTheQueue(b, "copyToHost")),
+          new Defect(
+              "8.2",
+              "uploads at once",
+              "the work before the call",
+              b -> jumpsTheQueue(b, "copyToDevice")),
           new Defect(
               "8.3",
               "gives up on a stream that stays busy",
@@ -136,15 +145,14 @@ final class OrderDefects {
    */
   private static void bindsWaitsLate(BrokenBackend backend, String losingCall) {
     List<Call> deferred = new ArrayList<>();
-    backend.onEveryCall(
-        call -> {
-          if (call.name().equals("waitForEvent")
-              || (call.name().equals("launch") && deferred.size() == 1)) {
-            return deferred.add(call);
-          }
-          deferred.stream().skip(call.name().equals(losingCall) ? 1 : 0).forEach(Call::proceed);
-          deferred.clear();
-          return call.proceed();
-        });
+    backend.onEveryCall(call -> {
+      if (call.name().equals("waitForEvent")
+          || (call.name().equals("launch") && deferred.size() == 1)) {
+        return deferred.add(call);
+      }
+      deferred.stream().skip(call.name().equals(losingCall) ? 1 : 0).forEach(Call::proceed);
+      deferred.clear();
+      return call.proceed();
+    });
   }
 }

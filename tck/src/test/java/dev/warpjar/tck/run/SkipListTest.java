@@ -55,4 +55,12 @@ class SkipListTest {
           .contains("no CooperativeLauncher", "list 6.7 in META-INF/warpjar/fake.skips");
     }
   }
+
+  @Test
+  void aLaterRuleMayBeSkippedUnlessItIsRequired() {
+    SkipList list = new SkipList("x.skips", "warpjar-skips 1\n14.10 required\n");
+    ComputeCapability any = new ComputeCapability(9, 0);
+    assertThat(list.allows(Requirement.find("15.15").orElseThrow(), any)).isTrue();
+    assertThat(list.allows(Requirement.find("14.10").orElseThrow(), any)).isFalse();
+  }
 }

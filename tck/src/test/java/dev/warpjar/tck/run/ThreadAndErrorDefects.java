@@ -58,7 +58,7 @@ final class ThreadAndErrorDefects {
                   b.on(
                       "launch",
                       call -> {
-                        b.threadContext().set(call.number(0));
+                        b.witness().setCurrentContext(call.number(0));
                         return call.proceed();
                       })),
           new Defect(
@@ -69,10 +69,10 @@ final class ThreadAndErrorDefects {
                   b.on(
                       "allocate",
                       call -> {
-                        long former = b.threadContext().get();
-                        b.threadContext().set(call.number(0));
+                        long former = b.witness().currentContext();
+                        b.witness().setCurrentContext(call.number(0));
                         Object address = call.proceed();
-                        b.threadContext().set(former);
+                        b.witness().setCurrentContext(former);
                         return address;
                       })),
           new Defect(

@@ -1,4 +1,4 @@
-package dev.warpjar.tck.run;
+package dev.warpjar.tck.mutants;
 
 import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.KernelParameter;
@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A copy of a launch that a defect may change. */
-record AlteredLaunch(
+public record AlteredLaunch(
     Dim3 grid, Dim3 block, int sharedBytes, KernelSignature signature, List<MemorySegment> values)
     implements KernelLaunch {
-  static AlteredLaunch of(KernelLaunch launch) {
+  public static AlteredLaunch of(KernelLaunch launch) {
     List<MemorySegment> values = new ArrayList<>();
     for (int i = 0; i < launch.signature().parameters().size(); i++) {
       MemorySegment value = launch.argument(i);
@@ -25,20 +25,20 @@ record AlteredLaunch(
         launch.grid(), launch.block(), launch.sharedBytes(), launch.signature(), values);
   }
 
-  AlteredLaunch withGrid(Dim3 other) {
+  public AlteredLaunch withGrid(Dim3 other) {
     return new AlteredLaunch(other, block, sharedBytes, signature, values);
   }
 
-  AlteredLaunch withBlock(Dim3 other) {
+  public AlteredLaunch withBlock(Dim3 other) {
     return new AlteredLaunch(grid, other, sharedBytes, signature, values);
   }
 
-  AlteredLaunch withSharedBytes(int other) {
+  public AlteredLaunch withSharedBytes(int other) {
     return new AlteredLaunch(grid, block, other, signature, values);
   }
 
   /** Changes the arguments of some parameters. */
-  AlteredLaunch editing(Predicate<KernelParameter> chosen, Consumer<MemorySegment> edit) {
+  public AlteredLaunch editing(Predicate<KernelParameter> chosen, Consumer<MemorySegment> edit) {
     for (int i = 0; i < values.size(); i++) {
       if (chosen.test(signature.parameters().get(i))) {
         edit.accept(values.get(i));
