@@ -42,6 +42,7 @@
     <!-- A module adds to these: javac's lint keys, and the options of its test JVM. -->
     <lint.keys>all,-processing</lint.keys>
     <test.jvm.options/>
+    <test.excluded>slow</test.excluded>
     <!-- A module that is not published sets this to true. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
@@ -212,6 +213,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:+UseSerialGC ${test.jvm.options}</argLine>
+            <excludedGroups>${test.excluded}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -371,6 +373,9 @@
     <profile>
       <!-- Adds the search on Spark, whose libraries are 220 MB to download. -->
       <id>full</id>
+      <properties>
+        <test.excluded>none</test.excluded>
+      </properties>
       <modules>
         <module>examples/spark</module>
       </modules>

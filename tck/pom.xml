@@ -67,6 +67,7 @@
       </activation>
       <properties>
         <test.jvm.size>-Xmx9g</test.jvm.size>
+        <test.excluded>none</test.excluded>
       </properties>
     </profile>
   </profiles>

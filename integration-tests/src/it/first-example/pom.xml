@@ -28,6 +28,7 @@
         <version>${warpjar.version}</version>
         <configuration>
           <packageName>com.example</packageName>
+          <bindings>2</bindings>
         </configuration>
         <executions>
           <execution>

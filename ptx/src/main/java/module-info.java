@@ -4,6 +4,9 @@ module dev.warpjar.ptx {
   requires static org.jspecify;
 
   exports dev.warpjar.ptx;
+  exports dev.warpjar.ptx.headers to
+      dev.warpjar,
+      dev.warpjar.compiler;
   exports dev.warpjar.ptx.manifest to
       dev.warpjar,
       dev.warpjar.backend.common,

@@ -1,6 +1,7 @@
 package dev.warpjar;
 
 import dev.warpjar.runtime.memory.Region;
+import java.lang.ref.Reference;
 
 /** The untyped part of a {@link DeviceArray}: a range of memory, which it may or may not own. */
 final class ArrayView {
@@ -36,21 +37,25 @@ final class ArrayView {
   }
 
   ArrayView slice(long offset, long length, Element element) {
-    long available = region.bytes() / element.bytes;
+    long available = region.bytes() / element.bytes();
     if (offset < 0 || length < 0 || length > available - offset) {
       throw new IndexOutOfBoundsException(
           "A slice of %d elements from %d does not fit an array of %d. Give a length, not an end."
               .formatted(length, offset, available));
     }
     return new ArrayView(
-        device, openRegion().slice(offset * element.bytes, length * element.bytes), false);
+        device, openRegion().slice(offset * element.bytes(), length * element.bytes()), false);
   }
 
   ArrayView as(Element element) {
-    if ((region.address() | region.bytes()) % element.bytes != 0) {
+    return as(element, element.bytes());
+  }
+
+  ArrayView as(Element element, int alignment) {
+    if (region.address() % alignment != 0 || region.bytes() % element.bytes() != 0) {
       throw new IllegalArgumentException(
           "This array of %d bytes cannot be viewed as %s: slice it to start and end at multiples of %d."
-              .formatted(region.bytes(), element.plural, element.bytes));
+              .formatted(region.bytes(), element.plural(), element.bytes()));
     }
     return new ArrayView(device, openRegion(), false);
   }
@@ -68,7 +73,11 @@ final class ArrayView {
 
   void close() {
     if (owner) {
-      region.owner.close();
+      try {
+        region.owner.close();
+      } finally {
+        Reference.reachabilityFence(this); // Or it could be reported as lost on its way here.
+      }
     } else {
       closed = true;
     }

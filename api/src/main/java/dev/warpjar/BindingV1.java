@@ -1,13 +1,14 @@
 package dev.warpjar;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.warpjar.area.StoredArea;
 import dev.warpjar.runtime.launch.ArgumentBlock;
-import java.lang.foreign.MemorySegment;
+import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.memory.StoredPointer;
+import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ public final class BindingV1 {
     protected Area(String name) {
       super(name);
     }
+
+    /** As above, for a class that fits only files with these fingerprints, separated by blanks. */
+    protected Area(String name, String... fingerprints) {
+      super(name, List.of(fingerprints));
+    }
   }
 
   /**
@@ -32,10 +38,15 @@ public final class BindingV1 {
    *
    * @throws IllegalArgumentException if the launch names another device's stream
    */
-  @SuppressWarnings("ReferenceEquality")
   public static Call begin(Kernel kernel, Launch launch) {
+    return begin(kernel, launch, kernel.module.device().defaultStream());
+  }
+
+  /** As {@link #begin(Kernel, Launch)}, with a stream for a launch that names none. */
+  @SuppressWarnings("ReferenceEquality")
+  public static Call begin(Kernel kernel, Launch launch, DeviceStream otherwise) {
     kernel.module.checkOpen();
-    Call call = launch.streamOr(kernel.module.device().defaultStream()).call;
+    Call call = launch.streamOr(otherwise).call;
     call.block.begin(kernel.loaded);
     if (call.shape != launch) { // Under G1 even a store that changes nothing costs a fence.
       call.shape = launch;
@@ -54,6 +65,117 @@ public final class BindingV1 {
           "%s has %d elements, but C++ declares %d. Pass exactly that many."
               .formatted(name, length, declared));
     }
+  }
+
+  /**
+   * Returns a stream that a module's launches can be bound to.
+   *
+   * @throws IllegalArgumentException if it is another device's
+   */
+  public static DeviceStream checkStream(KernelModule module, DeviceStream stream) {
+    if (!stream.device().equals(module.device())) {
+      throw new IllegalArgumentException(
+          "The kernels and the stream belong to different Devices. Take both from one.");
+    }
+    return stream;
+  }
+
+  /**
+   * Writes a struct at an offset.
+   *
+   * @param <T> its record
+   */
+  public interface Encoder<T> {
+    /** Writes every field. */
+    void write(T value, Writer out, int at);
+  }
+
+  /**
+   * Reads a struct at an offset.
+   *
+   * @param <T> its record
+   */
+  public interface Decoder<T> {
+    /** Reads every field. */
+    T read(Reader in, int at);
+  }
+
+  /** Describes a struct. Those of one name and layout are one type, in whichever area. */
+  public static <T> ElementType<T> struct(
+      String name, long layout, int bytes, int alignment, Encoder<T> encoder, Decoder<T> decoder) {
+    return new ElementType<>(
+        new Element(bytes, name + " structs", layout), alignment, encoder, decoder, null);
+  }
+
+  /** As {@link ElementType#pointerTo(Class)}, under a name that no field of a struct can hide. */
+  public static <A extends DeviceArray> ElementType<A> pointerTo(Class<A> array) {
+    return ElementType.pointerTo(array);
+  }
+
+  /** As {@link ElementType#pointerTo(ElementType)}. */
+  public static <T> ElementType<DeviceArray.Of<T>> pointerTo(ElementType<T> elements) {
+    return ElementType.pointerTo(elements);
+  }
+
+  /** Writes a struct whose record another class declares. */
+  public static <T> void write(ElementType<T> type, T value, Writer out, int at) {
+    type.encoder.write(value, out, at);
+  }
+
+  /** Reads a struct whose record another class declares. */
+  public static <T> T read(ElementType<T> type, Reader in, int at) {
+    return type.decoder.read(in, at);
+  }
+
+  /** Describes a field, which {@code view} is given as bytes. */
+  public static <T, A extends DeviceArray> ElementType.Field<T, A> field(
+      int offset, int bytes, Function<DeviceArray, A> view) {
+    return new ElementType.Field<>(offset, bytes, view);
+  }
+
+  /**
+   * Checks an array for a pointer to structs, where Java's type would let any through.
+   *
+   * @throws IllegalArgumentException if it holds other structs, or pointers
+   */
+  @SuppressWarnings("exports")
+  public static void checkElements(String name, @Nullable DeviceArray array, ElementType<?> type) {
+    if (array instanceof DeviceArray.Of<?> && !array.element.isSameAs(type.element)) {
+      throw new IllegalArgumentException(
+          "%s points to %s, but was given an %s%s. Allocate it with that struct's TYPE."
+              .formatted(
+                  name,
+                  type,
+                  array,
+                  array.element.plural().equals(type.toString()) ? " of another layout" : ""));
+    }
+  }
+
+  /**
+   * Checks an argument of a family's instance, whose type is not the same in all of them.
+   *
+   * @throws IllegalArgumentException if it is not of this instance's
+   */
+  @SuppressWarnings({"exports", "unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+  public static <T extends @Nullable Object> T narrow(
+      String name, @Nullable Object value, Class<?> type, KernelFamily.Instance instance) {
+    if (value != null && !type.isInstance(value)) {
+      throw new IllegalArgumentException(
+          "%s of %s is a %s, but was given %s. Choose the instance for that type."
+              .formatted(
+                  name,
+                  instance,
+                  type.getSimpleName(),
+                  value instanceof DeviceArray
+                      ? "an " + value
+                      : "a " + value.getClass().getSimpleName()));
+    }
+    return (T) value;
+  }
+
+  /** Makes a family. */
+  public static <K extends KernelFamily.Instance> KernelFamily<K> family(List<K> instances) {
+    return new KernelFamily<>(instances);
   }
 
   /**
@@ -138,7 +260,7 @@ public final class BindingV1 {
   }
 
   /** Writes the parts of one value at their offsets in it. */
-  public sealed interface Writer permits ArgumentWriter, VariableWriter {
+  public sealed interface Writer permits ArgumentWriter, HostWriter {
     /** Writes a {@code bool}. */
     default void putBoolean(int offset, boolean value) {
       putByte(offset, (byte) (value ? 1 : 0));
@@ -221,10 +343,50 @@ public final class BindingV1 {
 
   /** Reads the parts of one value at their offsets in it. */
   public static final class Reader {
-    private final MemorySegment bytes;
+    private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);
+    private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+    private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    Reader(MemorySegment bytes) {
+    private final byte[] bytes;
+    private final Device device;
+    private final Region source;
+
+    Reader(byte[] bytes, Device device, Region source) {
       this.bytes = bytes;
+      this.device = device;
+      this.source = source;
+    }
+
+    /** Reads a pointer of a type from {@code ElementType.pointerTo}. */
+    public <A extends DeviceArray> A getArray(int offset, ElementType<A> pointer) {
+      return pointer.decoder.read(this, offset);
+    }
+
+    /** As {@link #getArray}, but gives null for a null pointer. */
+    @SuppressWarnings("exports")
+    public <A extends DeviceArray> @Nullable A getNullableArray(
+        int offset, ElementType<A> pointer) {
+      return getLong(offset) == 0 ? null : getArray(offset, pointer);
+    }
+
+    @SuppressWarnings("unchecked") // The target has said that it fits.
+    <A> A getArray(int offset, ElementType.Target<A> target) {
+      long address = getLong(offset);
+      StoredPointer known = device.pointers.find(source, source.address() + offset, address);
+      if (known == null) {
+        return target.array().apply(new ArrayView(device, device.pointers.unknown(address), false));
+      }
+      Region whole = known.target();
+      long skipped = address - whole.address();
+      if (skipped == 0 && target.fits().test((DeviceArray) known.array())) {
+        return (A) known.array();
+      }
+      long rest = whole.bytes() - skipped;
+      return target
+          .array()
+          .apply(
+              new ArrayView(
+                  device, whole.slice(skipped, rest - rest % target.element().bytes()), false));
     }
 
     /** Reads a {@code bool}. */
@@ -234,22 +396,22 @@ public final class BindingV1 {
 
     /** Reads 8 bits. */
     public byte getByte(int offset) {
-      return bytes.get(JAVA_BYTE, offset);
+      return bytes[offset];
     }
 
     /** Reads 16 bits. */
     public short getShort(int offset) {
-      return bytes.get(JAVA_SHORT_UNALIGNED, offset);
+      return (short) SHORTS.get(bytes, offset);
     }
 
     /** Reads 32 bits. */
     public int getInt(int offset) {
-      return bytes.get(JAVA_INT_UNALIGNED, offset);
+      return (int) INTS.get(bytes, offset);
     }
 
     /** Reads 64 bits. */
     public long getLong(int offset) {
-      return bytes.get(JAVA_LONG_UNALIGNED, offset);
+      return (long) LONGS.get(bytes, offset);
     }
 
     /** Reads a {@code float}. */

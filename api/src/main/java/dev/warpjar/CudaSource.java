@@ -15,7 +15,8 @@ import java.util.Map;
  * CUDA C++ text, to be compiled at run time by NVRTC. That needs {@code warpjar-backend-ffm} and
  * the NVRTC library, but no GPU: the result runs on every backend. Immutable.
  *
- * <p>Declare kernels {@code extern "C"}, and launch them through {@link KernelModule#kernel}.
+ * <p>Declare kernels {@code extern "C"}, and launch them through {@link KernelModule#kernel}. The
+ * text may include the supplied headers, such as {@code <warpjar/grid.cuh>}.
  */
 public final class CudaSource {
   private final String name;

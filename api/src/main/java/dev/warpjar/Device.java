@@ -19,6 +19,7 @@ import dev.warpjar.runtime.memory.ImportedMemory;
 import dev.warpjar.runtime.memory.PinnedRange;
 import dev.warpjar.runtime.memory.Pools;
 import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.memory.StoredPointers;
 import dev.warpjar.runtime.stream.StreamEvent;
 import dev.warpjar.runtime.stream.Streams;
 import dev.warpjar.spi.Backend;
@@ -39,6 +40,7 @@ public final class Device extends Allocator implements AutoCloseable {
 
   final Context context;
   final CopyEngine copies;
+  final StoredPointers pointers;
 
   private final Backend backend;
   private final Streams streams;
@@ -53,6 +55,7 @@ public final class Device extends Allocator implements AutoCloseable {
     this.context = context;
     this.streams = Streams.of(context);
     this.pools = new Pools(streams);
+    this.pointers = new StoredPointers(streams);
     this.copies = new CopyEngine(streams);
     this.modules = new ModuleCache(streams, options.tierLimit(), options.forcesJit());
     this.loadListener = options.loadListener();

@@ -2,7 +2,12 @@ package dev.warpjar;
 
 import dev.warpjar.runtime.copy.QueuedCopies;
 import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.memory.StoredPointer;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 
 /**
@@ -37,7 +42,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Returns the number of elements. */
   public final long length() {
-    return byteSize() / element.bytes;
+    return byteSize() / element.bytes();
   }
 
   /** Returns the size in bytes. */
@@ -60,6 +65,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Overwrites the array with host memory of any kind, in the host's byte order. */
   public final void copyFrom(MemorySegment source) {
     device().copies.upload(source, view.matching(source.byteSize()), null);
+    device().pointers.replace(view.region(), List.of(), false);
   }
 
   /** Reads the array into host memory of any kind. */
@@ -70,6 +76,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Queues a copy from pinned memory, which must keep its content until the copy has ended. */
   public final void copyFrom(PinnedBuffer source, DeviceStream stream) {
     QueuedCopies.toDevice(stream.queue, source.openRange(), view.matching(source.byteSize()), null);
+    notePointers(List.of(), stream);
   }
 
   /** Queues a copy to pinned memory. Wait for the stream or the buffer before reading that. */
@@ -90,6 +97,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     } else {
       Region to = matching(destination);
       destination.device().copies.copyFromPeer(device().copies, view.openRegion(), to);
+      destination.device().pointers.replace(to, List.of(), false);
     }
   }
 
@@ -99,11 +107,23 @@ public abstract sealed class DeviceArray implements AutoCloseable {
    * @throws IllegalArgumentException if the two differ in type or length, or overlap
    */
   public final void copyTo(DeviceArray destination, DeviceStream stream) {
-    QueuedCopies.onDevice(stream.queue, view.openRegion(), matching(destination), null);
+    Region to = matching(destination);
+    List<StoredPointer> copied = device().pointers.copiesOf(view.openRegion(), to);
+    try {
+      QueuedCopies.onDevice(stream.queue, view.region(), to, null);
+    } catch (RuntimeException e) {
+      copied.forEach(StoredPointer::drop);
+      throw e;
+    }
+    destination.notePointers(copied, stream);
+  }
+
+  private void notePointers(List<StoredPointer> queued, DeviceStream stream) {
+    device().pointers.replace(view.region(), queued, stream.queue.capture() != null);
   }
 
   private Region matching(DeviceArray destination) {
-    if (destination.element != element || destination.length() != length()) {
+    if (!destination.element.isSameAs(element) || destination.length() != length()) {
       throw new IllegalArgumentException(
           "Cannot copy an %s to an %s. Slice or view one to match the other."
               .formatted(this, destination));
@@ -173,7 +193,15 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return new OfBFloat16(view.as(Element.BFLOAT16));
   }
 
-  /** Closes the array without waiting. Its pool reuses the memory behind the work that uses it. */
+  /** As {@link #asShorts}, for structs or pointers. */
+  public final <T> Of<T> as(ElementType<T> type) {
+    return new Of<>(view.as(type.element, type.alignment), type);
+  }
+
+  /**
+   * Closes the array without waiting. Its pool reuses the memory behind the work that uses it, and
+   * once no other array stores a pointer to it.
+   */
   @Override
   public final void close() {
     view.close();
@@ -185,7 +213,8 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   }
 
   final void fillBits(long bits, DeviceStream stream) {
-    view.openRegion().fill(stream.queue, bits, element.bytes);
+    view.openRegion().fill(stream.queue, bits, element.bytes());
+    notePointers(List.of(), stream);
   }
 
   /** Returns a new Java array of the content. That is made while the device is still at work. */
@@ -206,7 +235,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return (int) length();
   }
 
-  /** An array of 8-bit values: {@code char}, {@code bool}, fp8, or the bytes of structs. */
+  /** An array of 8-bit values: {@code char}, {@code bool} or fp8. */
   public static final class OfByte extends DeviceArray {
     OfByte(ArrayView view) {
       super(view, Element.BYTE);
@@ -506,6 +535,90 @@ public abstract sealed class DeviceArray implements AutoCloseable {
       float[] copy = new float[heapLength()];
       copyTo(copy);
       return copy;
+    }
+  }
+
+  /**
+   * An array of structs, or of pointers. An array that is stored in it stays alive while it is
+   * there, closed or not, and work that can reach it counts as its use. Pointers that a kernel
+   * wrote or copied keep nothing alive.
+   *
+   * <p>A pointer is read back as the array that was stored, or as a view from where a kernel has
+   * moved it within a stored array. Any other is an empty array with that {@link #address}. A null
+   * pointer is null only in a {@code @nullable} field, and elsewhere an empty array too.
+   *
+   * @param <T> a generated record, or a kind of {@code DeviceArray}
+   */
+  public static final class Of<T> extends DeviceArray {
+    private final ElementType<T> type;
+
+    Of(ArrayView view, ElementType<T> type) {
+      super(view, type.element);
+      this.type = type;
+    }
+
+    /** Returns the type of the elements. */
+    public ElementType<T> type() {
+      return type;
+    }
+
+    @Override
+    public Of<T> slice(long offset, long length) {
+      return new Of<>(view.slice(offset, length, element), type);
+    }
+
+    /** Views one field of one element. A field that is no array is one of length 1. */
+    public <A extends DeviceArray> A field(long index, ElementType.Field<T, A> field) {
+      return field.view.apply(at(index).asBytes().slice(field.offset, field.bytes));
+    }
+
+    private Of<T> at(long index) {
+      return slice(Objects.checkIndex(index, length()), 1);
+    }
+
+    /** Reads one element. */
+    public T get(long index) {
+      return ElementCopies.read(at(index)).getFirst();
+    }
+
+    /** Queues a read of one element. The future completes once the stream has come that far. */
+    public CompletableFuture<T> get(long index, DeviceStream stream) {
+      Of<T> source = at(index);
+      Of<T> copy = device().allocate(type, 1);
+      try {
+        source.copyTo(copy, stream);
+        return stream
+            .whenDone()
+            .thenApply(_ -> copy.get(0))
+            .whenComplete((_, _) -> copy.close())
+            .copy();
+      } catch (RuntimeException e) {
+        copy.close();
+        throw e;
+      }
+    }
+
+    /** Overwrites one element. */
+    public void set(long index, T value) {
+      at(index).copyFrom(Collections.singletonList(value));
+    }
+
+    /** Queues a write of one element. */
+    public void set(long index, T value, DeviceStream stream) {
+      Of<T> destination = at(index);
+      try (Of<T> staged = device().upload(type, Collections.singletonList(value))) {
+        staged.copyTo(destination, stream);
+      }
+    }
+
+    /** Overwrites the array. If any value is refused, it stays as it was. */
+    public void copyFrom(List<? extends T> values) {
+      ElementCopies.overwrite(this, values);
+    }
+
+    /** Reads the array into a new list. */
+    public List<T> toList() {
+      return ElementCopies.read(this);
     }
   }
 }

@@ -55,7 +55,7 @@ public final class DeviceRows {
    * @throws IllegalArgumentException if the two differ in type, count or length, or overlap
    */
   public void copyTo(DeviceRows destination, DeviceStream stream) {
-    if (destination.array.element != array.element
+    if (!destination.array.element.isSameAs(array.element)
         || destination.count != count
         || destination.length != length) {
       throw new IllegalArgumentException(
@@ -67,28 +67,28 @@ public final class DeviceRows {
   }
 
   private Shape fromHost(long hostBytes, long hostStride) {
-    checkFit("host memory", hostBytes / array.element.bytes, hostStride);
+    checkFit("host memory", hostBytes / array.element.bytes(), hostStride);
     return shape(hostStride, stride);
   }
 
   private Shape toHost(long hostBytes, long hostStride) {
-    checkFit("host memory", hostBytes / array.element.bytes, hostStride);
+    checkFit("host memory", hostBytes / array.element.bytes(), hostStride);
     return shape(stride, hostStride);
   }
 
   private Shape shape(long sourceStride, long destinationStride) {
     return new Shape(
-        count, length * array.element.bytes, pitch(sourceStride), pitch(destinationStride));
+        count, length * array.element.bytes(), pitch(sourceStride), pitch(destinationStride));
   }
 
   // A lone row's stride is never multiplied by anything, and so can be any number.
   private long pitch(long elements) {
-    return (count > 1 ? elements : length) * array.element.bytes;
+    return (count > 1 ? elements : length) * array.element.bytes();
   }
 
   private Region region() {
     long span = isEmpty() ? 0 : (count - 1) * stride + length;
-    return array.view.openRegion().slice(0, span * array.element.bytes);
+    return array.view.openRegion().slice(0, span * array.element.bytes());
   }
 
   private boolean isEmpty() {
@@ -110,6 +110,6 @@ public final class DeviceRows {
 
   @Override
   public String toString() {
-    return count + " rows of " + length + " " + array.element.plural;
+    return count + " rows of " + length + " " + array.element.plural();
   }
 }

@@ -1,5 +1,6 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.memory.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -39,19 +40,25 @@ public final class DeviceVariable<T> {
   /**
    * Waits for the area's kernels, and reads the value.
    *
-   * @throws UnsupportedOperationException if the value holds a pointer
+   * <p>A pointer comes back as in a {@link DeviceArray.Of}.
+   *
+   * @throws UnsupportedOperationException if the value holds a pointer, and its class was generated
+   *     by release 0.1.0
    */
   public T get() {
     if (decoder == null) {
       throw new UnsupportedOperationException(
-          "Variable " + name + " holds a pointer, which Java cannot follow. Use asBytes().");
+          "Variable "
+              + name
+              + " holds a pointer, which its class cannot follow. Build it again, or use asBytes().");
     }
-    return decoder.apply(new BindingV1.Reader(MemorySegment.ofArray(memory.toArray())));
+    return decoder.apply(
+        new BindingV1.Reader(memory.toArray(), memory.device(), memory.view.region()));
   }
 
   /**
-   * Sets the value for later launches. Those do not know of an array that the value points to: wait
-   * for them before you read or close it.
+   * Sets the value for later launches. An array that it points to stays alive meanwhile, and counts
+   * as used by each of them.
    *
    * @throws IllegalArgumentException if a Java array in the value has another length than in C++,
    *     or a device array is misaligned or another device's
@@ -65,8 +72,14 @@ public final class DeviceVariable<T> {
               + " is const, so kernels may have its value built in. Drop the const.");
     }
     byte[] bytes = new byte[Math.toIntExact(memory.byteSize())];
-    encoder.accept(new VariableWriter(name, memory.device(), MemorySegment.ofArray(bytes)), value);
-    memory.copyFrom(bytes);
+    Region region = memory.view.openRegion();
+    try (HostWriter out = new HostWriter(this, memory.device(), region)) {
+      out.moveTo(bytes, 0);
+      encoder.accept(out, value);
+      out.awaitTargets();
+      memory.device().copies.upload(MemorySegment.ofArray(bytes), region, null);
+      out.commit();
+    }
   }
 
   /** Views the variable's memory, as {@link KernelModule#variable} does. */

@@ -1,25 +1,26 @@
 package dev.warpjar;
 
-/** The element types of {@link DeviceArray}. */
-enum Element {
-  BYTE(1, "bytes"),
-  SHORT(2, "shorts"),
-  INT(4, "ints"),
-  LONG(8, "longs"),
-  FLOAT(4, "floats"),
-  DOUBLE(8, "doubles"),
-  HALF(2, "halves"),
-  BFLOAT16(2, "bfloat16s");
-
-  final int bytes;
-  final String plural;
-
-  Element(int bytes, String plural) {
-    this.bytes = bytes;
-    this.plural = plural;
-  }
+/**
+ * What the elements of a {@link DeviceArray} are.
+ *
+ * @param layout tells apart the structs of one name and size
+ */
+record Element(int bytes, String plural, long layout) {
+  static final Element BYTE = new Element(1, "bytes", 0);
+  static final Element SHORT = new Element(2, "shorts", 0);
+  static final Element INT = new Element(4, "ints", 0);
+  static final Element LONG = new Element(8, "longs", 0);
+  static final Element FLOAT = new Element(4, "floats", 0);
+  static final Element DOUBLE = new Element(8, "doubles", 0);
+  static final Element HALF = new Element(2, "halves", 0);
+  static final Element BFLOAT16 = new Element(2, "bfloat16s", 0);
 
   String describe(long length) {
     return "array of " + length + " " + plural;
+  }
+
+  /** As {@code equals}, whose first call would add the linking of a record's methods to a start. */
+  boolean isSameAs(Element other) {
+    return layout == other.layout && plural.equals(other.plural);
   }
 }

@@ -20,13 +20,20 @@ public final class Launch {
 
   final @Nullable Dim3 cluster;
 
+  /** What {@link #over} was given, or null. */
+  private final @Nullable Extent extent;
+
+  private record Extent(long width, long height) {}
+
   private Launch(
       Dim3 grid,
       Dim3 block,
       int sharedBytes,
       boolean cooperative,
       @Nullable Dim3 cluster,
-      @Nullable DeviceStream stream) {
+      @Nullable DeviceStream stream,
+      @Nullable Extent extent) {
+    this.extent = extent;
     this.cluster = cluster;
     this.grid = grid;
     this.block = block;
@@ -42,13 +49,23 @@ public final class Launch {
    * @throws IllegalArgumentException if the count is negative, or needs 2³¹ blocks or more
    */
   public static Launch over(long count) {
-    return of(Dim3.of(blocksFor(count, LINE_BLOCK.x())), LINE_BLOCK);
+    return covering(new Extent(count, 1), LINE_BLOCK);
   }
 
-  /** As {@link #over(long)} for a rectangle, in blocks of 16 by 16. */
+  /**
+   * As {@link #over(long)} for a rectangle, in blocks of 16 by 16. The second number is a height,
+   * not a block's size: for that, write {@code over(n).withBlock(128)}.
+   */
   public static Launch over(long width, long height) {
-    Dim3 grid = Dim3.of(blocksFor(width, SQUARE_BLOCK.x()), blocksFor(height, SQUARE_BLOCK.y()));
-    return of(grid, SQUARE_BLOCK);
+    return covering(new Extent(width, height), SQUARE_BLOCK);
+  }
+
+  private static Launch covering(Extent extent, Dim3 block) {
+    return new Launch(gridFor(extent, block), block, 0, false, null, null, extent);
+  }
+
+  private static Dim3 gridFor(Extent extent, Dim3 block) {
+    return Dim3.of(blocksFor(extent.width, block.x()), blocksFor(extent.height, block.y()));
   }
 
   /** As {@link #of(Dim3, Dim3)} in one dimension. */
@@ -62,11 +79,16 @@ public final class Launch {
    * @throws IllegalArgumentException if the block has no threads
    */
   public static Launch of(Dim3 grid, Dim3 block) {
+    return new Launch(
+        Objects.requireNonNull(grid, "grid"), checked(block), 0, false, null, null, null);
+  }
+
+  private static Dim3 checked(Dim3 block) {
     if (block.count() == 0) {
       throw new IllegalArgumentException(
           "A block of " + block + " has no threads. Give at least 1 in each dimension.");
     }
-    return new Launch(Objects.requireNonNull(grid, "grid"), block, 0, false, null, null);
+    return block;
   }
 
   private static int blocksFor(long count, int perBlock) {
@@ -83,10 +105,39 @@ public final class Launch {
     return (int) blocks;
   }
 
+  /**
+   * Returns a copy with blocks of this many threads in x. One from {@link #over} gets as many
+   * blocks as it then needs, and one from {@link #of} keeps its grid.
+   *
+   * @throws IllegalArgumentException if the block has no threads
+   */
+  public Launch withBlock(int threads) {
+    return withBlock(threads, 1);
+  }
+
+  /** As {@link #withBlock(int)}, for a rectangle of threads. */
+  public Launch withBlock(int width, int height) {
+    Dim3 threads = checked(Dim3.of(width, height));
+    return new Launch(
+        extent == null ? grid : gridFor(extent, threads),
+        threads,
+        sharedBytes,
+        cooperative,
+        cluster,
+        stream,
+        extent);
+  }
+
   /** Returns a copy that runs on this stream. */
   public Launch on(DeviceStream stream) {
     return new Launch(
-        grid, block, sharedBytes, cooperative, cluster, Objects.requireNonNull(stream, "stream"));
+        grid,
+        block,
+        sharedBytes,
+        cooperative,
+        cluster,
+        Objects.requireNonNull(stream, "stream"),
+        extent);
   }
 
   /**
@@ -100,7 +151,7 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A block cannot have " + bytes + " bytes of shared memory. Give 0 or more.");
     }
-    return new Launch(grid, block, bytes, cooperative, cluster, stream);
+    return new Launch(grid, block, bytes, cooperative, cluster, stream, extent);
   }
 
   /**
@@ -110,7 +161,7 @@ public final class Launch {
    * UnsupportedOperationException}.
    */
   public Launch cooperative() {
-    return new Launch(grid, block, sharedBytes, true, cluster, stream);
+    return new Launch(grid, block, sharedBytes, true, cluster, stream, extent);
   }
 
   /**
@@ -125,7 +176,7 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A cluster of " + blocks + " has no blocks. Give at least 1 in each dimension.");
     }
-    return new Launch(grid, block, sharedBytes, cooperative, blocks, stream);
+    return new Launch(grid, block, sharedBytes, cooperative, blocks, stream, extent);
   }
 
   /** Returns the number of blocks. */

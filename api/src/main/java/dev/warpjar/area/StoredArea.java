@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.Fingerprints;
 import dev.warpjar.ptx.manifest.ManifestText;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.io.IOException;
@@ -23,12 +24,19 @@ public abstract class StoredArea implements KernelArea {
   private static final int MAX_FILE_BYTES = 1 << 30;
 
   private final String name;
+  private final List<String> fingerprints;
   private volatile @Nullable Contents contents;
 
   private record Contents(AreaPtx ptx, List<KernelSignature> kernels) {}
 
   /** Reads nothing yet. */
   protected StoredArea(String name) {
+    this(name, List.of());
+  }
+
+  /** As above, for a generated class, whose files must have the fingerprints in these lines. */
+  protected StoredArea(String name, List<String> fingerprints) {
+    this.fingerprints = fingerprints;
     this.name = name;
   }
 
@@ -70,6 +78,10 @@ public abstract class StoredArea implements KernelArea {
     try {
       byte[] text = read(AreaManifest.FILE_NAME, ManifestText.MAX_LENGTH);
       manifest = ManifestText.read(new String(text, UTF_8));
+      if (!fingerprints.isEmpty()) {
+        Fingerprints.check(
+            new String(read(Fingerprints.FILE_NAME, ManifestText.MAX_LENGTH), UTF_8), fingerprints);
+      }
     } catch (IllegalArgumentException e) {
       throw new WarpjarException("Cannot read area " + name + ": " + e.getMessage(), e);
     }

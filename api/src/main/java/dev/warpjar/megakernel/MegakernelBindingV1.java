@@ -1,6 +1,7 @@
 package dev.warpjar.megakernel;
 
 import dev.warpjar.BindingV1;
+import dev.warpjar.DeviceStream;
 import dev.warpjar.KernelModule;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,5 +87,10 @@ public final class MegakernelBindingV1 {
       mask |= 1 << declared.indexOf(member);
     }
     return mask;
+  }
+
+  /** Returns an iteration that runs on a stream, unless it names another. */
+  public static Iteration orOn(Iteration iteration, DeviceStream stream) {
+    return iteration.stream != null ? iteration : iteration.on(stream);
   }
 }

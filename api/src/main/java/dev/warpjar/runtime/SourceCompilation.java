@@ -1,6 +1,7 @@
 package dev.warpjar.runtime;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.area.AreaPtx;
 import dev.warpjar.area.EmbeddedPtx;
@@ -10,6 +11,7 @@ import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.headers.SuppliedHeaders;
 import dev.warpjar.runtime.context.Log;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.toolkit.LongCalls;
@@ -17,6 +19,7 @@ import dev.warpjar.spi.toolkit.SourceCompiler;
 import dev.warpjar.spi.toolkit.SourceCompiler.Result;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,8 +69,12 @@ public final class SourceCompilation {
     // A real target gives a cubin beside the PTX, which spares the driver its JIT compilation.
     List<String> all = new ArrayList<>(options);
     all.add("--gpu-architecture=" + tier);
+    Map<String, String> available = new HashMap<>();
+    SuppliedHeaders.all()
+        .forEach((header, bytes) -> available.put(header, new String(bytes, UTF_8)));
+    available.putAll(headers);
     String file = name.endsWith(".cu") ? name : name + ".cu";
-    return switch (LongCalls.get(() -> compiler.compile(file, text, headers, all))) {
+    return switch (LongCalls.get(() -> compiler.compile(file, text, available, all))) {
       case Result.Failed failed ->
           throw new CompilationException(
               "NVRTC cannot compile %s for %s. Correct what its log names.".formatted(file, tier),

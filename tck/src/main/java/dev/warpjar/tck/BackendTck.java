@@ -42,12 +42,13 @@ public abstract class BackendTck {
     Certification run =
         Certification.start(backend, new ChildJvm(Subclass.class, getClass().getName(), this));
     return Requirement.all().stream()
-        .map(rule ->
-            // With this method as its source, Surefire would report a test by its index.
-            DynamicTest.dynamicTest(
-                rule.toString(),
-                URI.create("warpjar-rule:" + rule.id()),
-                () -> run.check(rule).rethrow(rule)))
+        .map(
+            rule ->
+                // With this method as its source, Surefire would report a test by its index.
+                DynamicTest.dynamicTest(
+                    rule.toString(),
+                    URI.create("warpjar-rule:" + rule.id()),
+                    () -> run.check(rule).rethrow(rule)))
         .onClose(run::close);
   }
 

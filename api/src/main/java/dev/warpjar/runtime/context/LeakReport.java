@@ -17,7 +17,8 @@ final class LeakReport {
           "dev.warpjar.Allocator",
           "dev.warpjar.Device",
           "dev.warpjar.DeviceStream",
-          "dev.warpjar.MemoryPool");
+          "dev.warpjar.MemoryPool",
+          "dev.warpjar.Scope");
 
   private LeakReport() {}
 

@@ -19,7 +19,11 @@ public abstract class Resource {
   // The links of the owner's list, which it guards. A list of its own costs no hashing.
   @Nullable Resource older;
   @Nullable Resource newer;
+  boolean swept;
   List<StackTraceElement> origin = List.of();
+
+  /** The user's handle, if that can be lost, and later the {@link LostHandles.Watch} of it. */
+  @Nullable Object handleOrWatch;
 
   /** The flag and the holds share a word, since every allocation pays for each atomic step. */
   private volatile int state;
@@ -34,6 +38,9 @@ public abstract class Resource {
     do {
       before = state;
     } while (!STATE.compareAndSet(this, before, before | CLOSED));
+    if ((before & CLOSED) == 0) {
+      onClosedOrReleased();
+    }
     if (before == 0) {
       disposeInsideGate();
     }
@@ -72,10 +79,21 @@ public abstract class Resource {
   }
 
   public final void release() {
-    if (STATE.addAndGet(this, -ONE_HOLD) == CLOSED) {
+    int after = STATE.addAndGet(this, -ONE_HOLD);
+    if ((after & CLOSED) != 0) {
+      onClosedOrReleased();
+    }
+    if (after == CLOSED) {
       disposeInsideGate();
     }
   }
+
+  public final int holds() {
+    return state / ONE_HOLD;
+  }
+
+  /** Runs when this is closed and after each later release, ahead of any {@link #dispose}. */
+  protected void onClosedOrReleased() {}
 
   private void disposeInsideGate() {
     if (context.tryEnter()) { // Else the device is closing, and destroys it.

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class CopyEngine {
   private static final int RELAY_BYTES = 16 << 20;
 
+  private static final MemorySegment ZEROS =
+      MemorySegment.ofArray(new byte[(int) SmallCopies.LARGEST_BYTES]);
+
   private final Streams streams;
   private final Context context;
   private final SmallCopies small;
@@ -44,6 +47,19 @@ public final class CopyEngine {
         large.copy(Direction.TO_DEVICE, fresh, source, null);
       }
       Events.endCopy(span, context, Direction.TO_DEVICE, fresh.bytes());
+    }
+  }
+
+  /** Fills a new array with zeros. Any stream may use it on return. */
+  public void zero(Region fresh) {
+    if (isSmall(fresh, null)) {
+      initialize(ZEROS.asSlice(0, fresh.bytes()), fresh);
+    } else {
+      large.withLane(
+          lane -> {
+            fresh.fill(lane.queue, 0, 1);
+            lane.awaitQueued();
+          });
     }
   }
 

@@ -40,8 +40,12 @@ record LaunchDiagnosis(DeviceCaps caps, LoadedKernel kernel, KernelLaunch launch
                 .formatted(kernel.attribute(NUM_REGISTERS))
             : "";
     return Optional.of(
-        "block of %d threads exceeds this kernel's %d%s. Use smaller blocks, and more of them."
-            .formatted(launch.block().count(), limit, why));
+        "block of %d threads exceeds this kernel's %d%s. Use smaller blocks, and more of them: Launch.over(...).withBlock(%s)."
+            .formatted(
+                launch.block().count(),
+                limit,
+                why,
+                launch.block().y() > 1 && limit >= 16 ? "16, " + limit / 16 : limit));
   }
 
   private static Optional<String> extent(String what, Dim3 size, Dim3 limit) {

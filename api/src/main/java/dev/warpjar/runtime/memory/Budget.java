@@ -1,6 +1,5 @@
 package dev.warpjar.runtime.memory;
 
-import dev.warpjar.model.DeviceOutOfMemoryException;
 import java.util.List;
 
 /** What a pool's arrays and blocks add up to, and the limits. Its pool's lock guards it. */
@@ -38,9 +37,6 @@ final class Budget {
 
   /** Returns false if there is no room until closed arrays have been freed. */
   boolean tryCharge(long bytes) {
-    if (bytes > limit - open) {
-      throw exceeded(bytes);
-    }
     if (bytes > limit - used()) {
       return false;
     }
@@ -48,11 +44,15 @@ final class Budget {
     return true;
   }
 
-  DeviceOutOfMemoryException exceeded(long bytes) {
-    return new DeviceOutOfMemoryException(
-        "Cannot allocate %d bytes from a pool that uses %d of its budget of %d."
-                .formatted(bytes, used(), limit)
-            + " Close arrays that are no longer needed, or raise the budget.");
+  /** Tells whether there would be no room even then. */
+  boolean isExceededBy(long bytes) {
+    return bytes > limit - open;
+  }
+
+  String refusal(long bytes) {
+    return "Cannot allocate %d bytes from a pool that uses %d of its budget of %d."
+            .formatted(bytes, used(), limit)
+        + " Close arrays that are no longer needed, or raise the budget.";
   }
 
   void refund(long bytes) {

@@ -109,17 +109,21 @@ public final class Pool extends Resource {
 
   private @Nullable Block chargeAndTakeCached(long bytes, @Nullable WorkQueue order) {
     for (int round = 0; ; round++) {
+      String refusal;
       lock.lock();
       try {
         if (budget.tryCharge(bytes)) {
           Block block = order == null ? null : cache.takeBehind(order, bytes);
           return block != null ? block : cache.takeIdle(bytes);
         }
-        if (round > 0 && CleanUp.isUnderWay(context)) {
-          throw budget.exceeded(bytes); // This thread may itself be about to free them.
-        }
+        // A thread that is cleaning up may itself be about to free the closed arrays.
+        boolean hopeless = budget.isExceededBy(bytes) || (round > 0 && CleanUp.isUnderWay(context));
+        refusal = hopeless ? budget.refusal(bytes) : null;
       } finally {
         lock.unlock();
+      }
+      if (refusal != null) {
+        throw new DeviceOutOfMemoryException(refusal + context.resources.describeHolders());
       }
       awaitOwnClosedArrays();
     }
@@ -174,7 +178,8 @@ public final class Pool extends Resource {
                     context.freeMemoryBytes(),
                     context.caps.totalMemoryBytes(),
                     locked(budget::used) - bytes)
-            + " Close arrays that are no longer needed, or work in smaller pieces.",
+            + " Close arrays that are no longer needed, or work in smaller pieces."
+            + context.resources.describeHolders(),
         new DriverException(DriverCodes.OUT_OF_MEMORY, e.call(), e.detail()));
   }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ public abstract class TrackedResource extends Resource {
   private volatile @Nullable Map<WorkQueue, LastUse> others;
   private volatile @Nullable PendingWrite pending;
   private volatile boolean exported;
+
+  /** Null until this holds a pointer, or a stored one leads here. */
+  volatile @Nullable Links links;
 
   // Guarded by this.
   private int pruneAt = FIRST_PRUNE;
@@ -122,7 +126,31 @@ public abstract class TrackedResource extends Resource {
     return use;
   }
 
+  /** Lists the last uses, those through stored pointers included. */
   private List<LastUse> uses() {
+    Links linked = links;
+    if (linked == null) {
+      return ownUses();
+    }
+    List<LastUse> all = new ArrayList<>(ownUses());
+    linked
+        .all
+        .usesOf(linked)
+        .forEach(
+            (queue, position) -> {
+              all.add(new LastUse(queue));
+              all.getLast().position = position;
+            });
+    return all;
+  }
+
+  /** Gives each stream's last position that has, or with {@code withBegun} may have, used this. */
+  final void forEachOwnUse(boolean withBegun, BiConsumer<WorkQueue, Long> action) {
+    ownUses()
+        .forEach(use -> action.accept(use.queue, withBegun ? use.latestPossible() : use.position));
+  }
+
+  private List<LastUse> ownUses() {
     LastUse oldest = first;
     Map<WorkQueue, LastUse> more = others;
     if (oldest == null || more == null) {
@@ -184,7 +212,9 @@ public abstract class TrackedResource extends Resource {
   /** Refuses a wait for memory whose recorded work has not run, since it would give stale data. */
   public final void checkNotRecorded() {
     Capture capture = streams.ownCapture();
-    if (capture != null && capture.holds(this)) {
+    Links linked = links;
+    if (capture != null
+        && (linked == null ? capture.holds(this) : linked.all.anyLeadsTo(linked, capture::holds))) {
       throw Capture.refusal("read, overwrite or wait for memory that the graph uses");
     }
   }
@@ -214,10 +244,22 @@ public abstract class TrackedResource extends Resource {
 
   // Closing
 
+  final boolean tryHoldToStore() {
+    return links == null ? tryHold() : tryHoldUnlessDisposed();
+  }
+
+  @Override
+  protected final void onClosedOrReleased() {
+    Links linked = links;
+    if (linked != null) {
+      linked.all.onClosedOrReleased(linked);
+    }
+  }
+
   /** Returns what must end before this, which is closed, is destroyed. */
   protected final List<Fence> lastUses() {
     PendingWrite write = pending;
-    if (write == null && first == null) {
+    if (write == null && first == null && links == null) {
       return List.of();
     }
     List<Fence> fences = new ArrayList<>();

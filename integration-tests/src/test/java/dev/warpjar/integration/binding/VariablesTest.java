@@ -51,7 +51,6 @@ class VariablesTest extends OnDevice {
   @Test
   void whatCannotBeDoneSaysWhy() {
     assertThatThrownBy(() -> area.version().set(8)).hasMessageContaining("version is const");
-    assertThatThrownBy(() -> area.source().get()).hasMessageContaining("holds a pointer");
     area.level().asBytes().fill((byte) 1);
     assertThatThrownBy(() -> area.level().get()).hasMessageContaining("which is no Level");
   }

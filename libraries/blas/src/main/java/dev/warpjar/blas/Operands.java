@@ -26,6 +26,11 @@ final class Operands {
     checkFits("C", c, shape.c(), device, shape);
     Precision input = Precision.of(a);
     Precision output = Precision.of(c);
+    if (input != null && Precision.of(b) != null && input != Precision.of(b)) {
+      throw new IllegalArgumentException(
+          "Cannot multiply an %s by an %s: their types differ. Convert one to the other's."
+              .formatted(a, b));
+    }
     if (input == null
         || output == null
         || input != Precision.of(b)

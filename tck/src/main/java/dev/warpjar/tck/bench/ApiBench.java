@@ -66,7 +66,7 @@ public final class ApiBench implements AutoCloseable {
   }
 
   public DeviceArray.OfInt ints(int... values) {
-    return device().upload(values);
+    return raw.keep(device().upload(values)); // Its device closes it.
   }
 
   /** Queues a kernel that appends a decimal digit to each value. */

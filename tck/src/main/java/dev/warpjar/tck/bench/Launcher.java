@@ -144,10 +144,11 @@ public enum Launcher implements Way {
     RawGraphs graphs = RawGraphs.aside(bench);
     RawKernel stop = bench.module(Loops.AREA).kernel("stop");
     return graphs.replay(
-        graphs.captureLoop(condition -> {
-          launch.accept(graphs.stream());
-          stop.launch(graphs.stream(), ONE_THREAD, condition);
-        }));
+        graphs.captureLoop(
+            condition -> {
+              launch.accept(graphs.stream());
+              stop.launch(graphs.stream(), ONE_THREAD, condition);
+            }));
   }
 
   private static LongConsumer onBranch(DriverBench bench, LongConsumer launch) {

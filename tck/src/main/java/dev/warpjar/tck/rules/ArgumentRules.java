@@ -120,10 +120,11 @@ public final class ArgumentRules {
           long values = own.ints(0, 0, 0, 0);
           RawKernel append = own.probe("append");
           RawLaunch first = append.prepare(ONE_THREAD, 3, values, 1);
-          first.onReturn(() -> {
-            first.overwrite(2, 9);
-            first.reshape(Launch.of(2, 2));
-          });
+          first.onReturn(
+              () -> {
+                first.overwrite(2, 9);
+                first.reshape(Launch.of(2, 2));
+              });
           RawKernel shared = own.probe("dynamicShared");
           RawLaunch second = shared.prepare(Launch.of(1, 2).withSharedBytes(1000), values + 12);
           second.onReturn(() -> second.reshape(Launch.of(1, 2).withSharedBytes(2000)));

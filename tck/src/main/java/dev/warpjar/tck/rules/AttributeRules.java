@@ -153,11 +153,12 @@ public final class AttributeRules {
     Runnable check =
         () -> expected.forEach((each, value) -> assertEquals(value, kernel.get(each), each.name()));
     check.run();
-    values.forEach((each, value) -> {
-      kernel.set(each, value);
-      expected.put(each, value);
-      check.run();
-    });
+    values.forEach(
+        (each, value) -> {
+          kernel.set(each, value);
+          expected.put(each, value);
+          check.run();
+        });
   }
 
   @Rule(

@@ -61,9 +61,10 @@ final class Checks {
     ThreadFactory factory = threads.factory();
     CompletableFuture<?>[] ends =
         IntStream.range(0, count)
-            .mapToObj(index ->
-                CompletableFuture.runAsync(
-                    () -> task.accept(index), work -> factory.newThread(work).start()))
+            .mapToObj(
+                index ->
+                    CompletableFuture.runAsync(
+                        () -> task.accept(index), work -> factory.newThread(work).start()))
             .toArray(CompletableFuture<?>[]::new);
     try {
       CompletableFuture.allOf(ends).join();

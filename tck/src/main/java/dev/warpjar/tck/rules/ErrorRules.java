@@ -46,10 +46,11 @@ public final class ErrorRules {
   @Rule(id = "12.1", title = "A refusal is a plain DriverException that names its call")
   public static void plainErrors(DriverBench bench) {
     refusals(bench)
-        .forEach((function, call) -> {
-          String named = assertThrowsExactly(DriverException.class, call).call();
-          assertTrue(named.startsWith(function), named + " in place of " + function);
-        });
+        .forEach(
+            (function, call) -> {
+              String named = assertThrowsExactly(DriverException.class, call).call();
+              assertTrue(named.startsWith(function), named + " in place of " + function);
+            });
   }
 
   @Rule(id = "12.2", title = "A refusal leaves no trace")

@@ -97,27 +97,31 @@ public final class FaultRules {
     calls.add(answering("allocatePinned", () -> bench.pinned(4).address()));
     driver
         .feature(AddressChecks.class)
-        .ifPresent(it ->
-            calls.add(
-                answering(
-                    "isDeviceAddress", () -> it.isDeviceAddress(context, value) ? value : 0)));
+        .ifPresent(
+            it ->
+                calls.add(
+                    answering(
+                        "isDeviceAddress", () -> it.isDeviceAddress(context, value) ? value : 0)));
     calls.add(answering("freeMemoryBytes", bench::freeBytes));
     calls.add(
         answering("functionAttribute", () -> append.get(FunctionAttribute.MAX_THREADS_PER_BLOCK)));
     calls.add(answering("residentBlocks", () -> append.residentBlocks(32, 0)));
     driver
         .feature(StreamPriorities.class)
-        .ifPresent(it ->
-            calls.add(
-                answering("createPriorityStream", () -> it.createPriorityStream(context, 0))));
+        .ifPresent(
+            it ->
+                calls.add(
+                    answering("createPriorityStream", () -> it.createPriorityStream(context, 0))));
     driver
         .feature(MappedMemory.class)
         .ifPresent(
             it -> calls.add(answering("deviceAddress", () -> it.deviceAddress(context, pinned))));
     driver
         .feature(ReuseChecks.class)
-        .ifPresent(it ->
-            calls.add(answering("beginUse", () -> it.beginUse(context, bench.stream, value, 4))));
+        .ifPresent(
+            it ->
+                calls.add(
+                    answering("beginUse", () -> it.beginUse(context, bench.stream, value, 4))));
     if (RawPool.isOffered(bench)) {
       RawPool pool = RawPool.forRule(bench);
       calls.add(
@@ -136,9 +140,11 @@ public final class FaultRules {
       calls.add(answering("instantiate", () -> graphs.instantiate(context, graph)));
       driver
           .feature(GraphLoops.class)
-          .ifPresent(it ->
-              calls.add(
-                  answering("beginLoopCapture", () -> it.beginLoopCapture(context, idle).graph())));
+          .ifPresent(
+              it ->
+                  calls.add(
+                      answering(
+                          "beginLoopCapture", () -> it.beginLoopCapture(context, idle).graph())));
     }
     fault(bench);
     Step.runAll(calls);
@@ -174,9 +180,10 @@ public final class FaultRules {
     bench.append(stream, values, 1);
     CompletableFuture<Void> pending = stream.whenDone();
 
-    bench.spy.replaceAll(call -> {
-      throw new DriverException(DriverCodes.DEVICE_LOST, call.name(), "the server has gone");
-    });
+    bench.spy.replaceAll(
+        call -> {
+          throw new DriverException(DriverCodes.DEVICE_LOST, call.name(), "the server has gone");
+        });
     bench.raw.await(
         "the future and the listener have heard", () -> pending.isDone() && !heard.isEmpty());
     assertInstanceOf(DeviceFaultException.class, pending.exceptionNow());

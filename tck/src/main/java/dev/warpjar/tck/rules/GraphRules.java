@@ -47,13 +47,14 @@ public final class GraphRules {
     long values = bench.ints(0, 0, 0);
     MemorySegment pinned = bench.pinned(Integer.BYTES);
     long graph =
-        capturer.capture(() -> {
-          bench.append(bench.stream, values, 1);
-          bench.driver.fill(bench.context, bench.stream, values + 4, 7, 4, 1);
-          bench.driver.copyOnDevice(bench.context, bench.stream, values + 8, values, 4);
-          bench.append(bench.stream, values, 2);
-          bench.driver.copyToHost(bench.context, bench.stream, values, pinned, 0, 4);
-        });
+        capturer.capture(
+            () -> {
+              bench.append(bench.stream, values, 1);
+              bench.driver.fill(bench.context, bench.stream, values + 4, 7, 4, 1);
+              bench.driver.copyOnDevice(bench.context, bench.stream, values + 8, values, 4);
+              bench.append(bench.stream, values, 2);
+              bench.driver.copyToHost(bench.context, bench.stream, values, pinned, 0, 4);
+            });
     long executable = capturer.instantiate(graph);
     assertArrayEquals(new int[3], bench.readInts(values, 3), "what capturing wrote");
     capturer.launch(bench.stream, executable);
@@ -226,10 +227,11 @@ public final class GraphRules {
     try (KernelModule module = bench.device().loadPtx(Kernels.answering(42));
         DeviceArray.OfInt scratch = pool.allocateInts(1)) {
       graph =
-          stream.recordGraph(() -> {
-            module.kernel("answer").launch(ONE_THREAD.on(stream), scratch);
-            scratch.copyTo(result, stream);
-          });
+          stream.recordGraph(
+              () -> {
+                module.kernel("answer").launch(ONE_THREAD.on(stream), scratch);
+                scratch.copyTo(result, stream);
+              });
     }
     bench.device().synchronize();
     assertEquals(Integer.BYTES, pool.usedBytes());
@@ -320,19 +322,20 @@ public final class GraphRules {
     long twig = bench.newStream();
     long stream = bench.stream;
     long graph =
-        capturer.capture(() -> {
-          bench.append(stream, values, 1);
-          for (int round = 0; round < 2; round++) {
-            branches.fork(bench.context, stream, branch);
-            bench.append(stream, values + 4, 9);
-            bench.append(branch, values, 2);
-            branches.fork(bench.context, branch, twig);
-            bench.append(twig, values, 3);
-            branches.join(bench.context, branch, twig);
-            branches.join(bench.context, stream, branch);
-            bench.append(stream, values, 4);
-          }
-        });
+        capturer.capture(
+            () -> {
+              bench.append(stream, values, 1);
+              for (int round = 0; round < 2; round++) {
+                branches.fork(bench.context, stream, branch);
+                bench.append(stream, values + 4, 9);
+                bench.append(branch, values, 2);
+                branches.fork(bench.context, branch, twig);
+                bench.append(twig, values, 3);
+                branches.join(bench.context, branch, twig);
+                branches.join(bench.context, stream, branch);
+                bench.append(stream, values, 4);
+              }
+            });
     assertArrayEquals(new int[2], bench.readInts(values, 2), "what capturing wrote");
     capturer.launch(stream, capturer.instantiate(graph));
     assertArrayEquals(new int[] {1_234_234, 99}, bench.readInts(values, 2), "what a replay wrote");

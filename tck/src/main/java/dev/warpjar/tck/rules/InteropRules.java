@@ -117,7 +117,15 @@ public final class InteropRules {
   @Rule(id = "17.6", title = "Source text compiles to an area that runs, or fails with its log")
   public static void nvrtc(ApiBench bench) {
     CudaSource source =
-        CudaSource.of("late", "extern \"C\" __global__ void answer(int* out) { *out = NUMBER; }");
+        CudaSource.of(
+            "late",
+            """
+            #include <warpjar/grid.cuh>
+            #include <warpjar/megakernel.cuh>
+            extern "C" __global__ void answer(int* out) {
+              for (int i : warpjar::each(1)) out[i + warpjar::thread_index()] = NUMBER;
+            }
+            """);
     ComputeCapability capability = bench.device().caps().capability();
     WarpjarException failure =
         assertThrows(WarpjarException.class, () -> source.compile(capability));

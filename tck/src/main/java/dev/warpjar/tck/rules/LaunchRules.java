@@ -234,8 +234,9 @@ public final class LaunchRules {
             "grid 1x1048576x1 exceeds",
             ONE_THREAD.withSharedBytes(1 << 20),
             "1048576 bytes of dynamic shared memory exceed")
-        .forEach((shape, limit) ->
-            assertRejected(LaunchException.class, () -> census.launch(shape, out), limit));
+        .forEach(
+            (shape, limit) ->
+                assertRejected(LaunchException.class, () -> census.launch(shape, out), limit));
     census.launch(ONE_THREAD, out);
     assertEquals(1, out.toArray()[0]);
   }

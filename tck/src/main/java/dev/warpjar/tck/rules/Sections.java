@@ -29,7 +29,8 @@ public final class Sections {
           GraphRules.class,
           CopyRules.class,
           InteropRules.class,
-          MegakernelRules.class);
+          MegakernelRules.class,
+          StoredArrayRules.class);
 
   private Sections() {}
 }

@@ -88,10 +88,11 @@ public final class Requirement {
   public Outcome runHere(Subject subject) {
     CallLog log = new CallLog();
     FutureTask<Boolean> task =
-        new FutureTask<>(() -> {
-          invoke(subject.through(log), log);
-          return true;
-        });
+        new FutureTask<>(
+            () -> {
+              invoke(subject.through(log), log);
+              return true;
+            });
     Thread thread = Thread.ofPlatform().name("rule " + id()).daemon().start(task);
     try {
       task.get(Certification.RULE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);

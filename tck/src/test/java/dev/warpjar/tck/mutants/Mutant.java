@@ -39,9 +39,12 @@ public record Mutant(
   /** Lists the mutants of every method of {@code Driver} and of each feature. */
   public static List<Mutant> all() {
     return spiMethods()
-        .flatMap(method ->
-            Stream.of(
-                ValueMutations.of(method), CallMutations.of(method), StreamMutations.of(method)))
+        .flatMap(
+            method ->
+                Stream.of(
+                    ValueMutations.of(method),
+                    CallMutations.of(method),
+                    StreamMutations.of(method)))
         .flatMap(List::stream)
         .toList();
   }
@@ -58,8 +61,10 @@ public record Mutant(
           .<Class<?>>map(name -> Class.forName(api, name.replace(".class", "").replace('/', '.')))
           .filter(type -> type.isInterface() && !others.contains(type))
           .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-          .filter(method ->
-              Modifier.isPublic(method.getModifiers()) && !Modifier.isStatic(method.getModifiers()))
+          .filter(
+              method ->
+                  Modifier.isPublic(method.getModifiers())
+                      && !Modifier.isStatic(method.getModifiers()))
           .sorted(Comparator.comparing(CallLog::nameOf))
           .toList()
           .stream();

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.TestFactory;
  * cannot. This tries one mutant of each method. {@code -Dmutants=all} tries all, and {@code
  * -Dmutants=REGEX} those whose names contain a match.
  */
+@Tag("slow")
 class MutantTest {
   private static final List<Mutant> ALL = Mutant.all();
   private static final String WANTED = System.getProperty("mutants");
@@ -65,10 +67,11 @@ class MutantTest {
     Set<Method> sampled = new HashSet<>();
     return shuffled.stream()
         .filter(mutant -> Survivors.excuseOf(mutant).isEmpty())
-        .filter(mutant ->
-            !mutant
-                .toString()
-                .matches(".*(To(Device|Host)|Pinned): .* cut short|.*acceptsCubins.*"))
+        .filter(
+            mutant ->
+                !mutant
+                    .toString()
+                    .matches(".*(To(Device|Host)|Pinned): .* cut short|.*acceptsCubins.*"))
         .filter(mutant -> sampled.add(mutant.method()))
         .toList();
   }
@@ -101,8 +104,9 @@ class MutantTest {
     Trial copying = new Trial(false, Requirement.find("5.6").stream());
     assertThat(
             ALL.stream()
-                .filter(mutant ->
-                    mutant.what().matches("launch.(grid.x|block.x|sharedBytes|values) kept.*")))
+                .filter(
+                    mutant ->
+                        mutant.what().matches("launch.(grid.x|block.x|sharedBytes|values) kept.*")))
         .hasSizeGreaterThan(10)
         .allSatisfy(mutant -> assertThat(copying.hunt(mutant)).as(mutant.toString()).isPresent());
   }

@@ -43,9 +43,13 @@ final class StreamMutations implements Interceptor {
   static List<Mutant> of(Method method) {
     return Stream.of(Mistake.values())
         .filter(_ -> takesStream(method))
-        .map(mistake ->
-            new Mutant(
-                method, mistake.what, null, sound -> new StreamMutations(sound, method, mistake)))
+        .map(
+            mistake ->
+                new Mutant(
+                    method,
+                    mistake.what,
+                    null,
+                    sound -> new StreamMutations(sound, method, mistake)))
         .toList();
   }
 

@@ -25,11 +25,13 @@ final class ValueMutations {
     List<Mutant> mutants = new ArrayList<>();
     List<Slot<Call>> arguments = Slot.ofArguments(method);
     mistakes(arguments)
-        .forEach((what, edit) ->
-            mutants.add(Mutant.of(method, what, call -> edit.apply(call).proceed())));
+        .forEach(
+            (what, edit) ->
+                mutants.add(Mutant.of(method, what, call -> edit.apply(call).proceed())));
     mistakes(Slot.ofAnswer(method))
-        .forEach((what, edit) ->
-            mutants.add(Mutant.of(method, what, call -> edit.apply(call.proceed()))));
+        .forEach(
+            (what, edit) ->
+                mutants.add(Mutant.of(method, what, call -> edit.apply(call.proceed()))));
     for (Slot<Call> slot : arguments) {
       if (slot.type().isEnum()) {
         mutants.addAll(mixUps(method, slot));
@@ -45,10 +47,11 @@ final class ValueMutations {
     Slot<H> previous = null;
     for (Slot<H> slot : slots) {
       edits(slot)
-          .forEach((what, edit) ->
-              mistakes.put(
-                  slot.name() + " " + what,
-                  holder -> slot.write(holder, edit.apply(slot.read(holder)))));
+          .forEach(
+              (what, edit) ->
+                  mistakes.put(
+                      slot.name() + " " + what,
+                      holder -> slot.write(holder, edit.apply(slot.read(holder)))));
       Slot<H> left = previous;
       if (left != null && (left.type() == slot.type() || (left.isInteger() && slot.isInteger()))) {
         mistakes.put(

@@ -59,16 +59,17 @@ final class BrokenBackend implements Backend {
 
   /** Changes what happens when any call fails with a code. */
   BrokenBackend onRefusal(int code, Function<DriverException, Object> instead) {
-    return onEveryCall(call -> {
-      try {
-        return call.proceed();
-      } catch (DriverException e) {
-        if (e.code() != code) {
-          throw e;
-        }
-        return instead.apply(e);
-      }
-    });
+    return onEveryCall(
+        call -> {
+          try {
+            return call.proceed();
+          } catch (DriverException e) {
+            if (e.code() != code) {
+              throw e;
+            }
+            return instead.apply(e);
+          }
+        });
   }
 
   BrokenBackend recodes(int code, int wrongCode) {

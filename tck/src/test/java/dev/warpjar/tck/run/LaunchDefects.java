@@ -21,46 +21,55 @@ final class LaunchDefects {
               "passes half of a short",
               "index [2]",
               b ->
-                  b.launches(launch ->
-                      launch.editing(
-                          p -> p.sizeBytes() == 2, value -> value.set(JAVA_BYTE, 1, (byte) 0)))),
+                  b.launches(
+                      launch ->
+                          launch.editing(
+                              p -> p.sizeBytes() == 2,
+                              value -> value.set(JAVA_BYTE, 1, (byte) 0)))),
           new Defect(
               "5.2",
               "passes floats by value, which loses a NaN's bits",
               "index [0]",
               b ->
-                  b.launches(launch ->
-                      launch.editing(
-                          p -> p.sizeBytes() == 4,
-                          value ->
-                              value.set(
-                                  JAVA_INT, 0, Float.floatToIntBits(value.get(JAVA_FLOAT, 0)))))),
+                  b.launches(
+                      launch ->
+                          launch.editing(
+                              p -> p.sizeBytes() == 4,
+                              value ->
+                                  value.set(
+                                      JAVA_INT,
+                                      0,
+                                      Float.floatToIntBits(value.get(JAVA_FLOAT, 0)))))),
           new Defect(
               "5.3",
               "packs a struct",
               "index [2]",
               b ->
-                  b.launches(launch ->
-                      launch.editing(
-                          p -> p.sizeBytes() > 8,
-                          value -> value.asSlice(1).copyFrom(value.asSlice(8))))),
+                  b.launches(
+                      launch ->
+                          launch.editing(
+                              p -> p.sizeBytes() > 8,
+                              value -> value.asSlice(1).copyFrom(value.asSlice(8))))),
           new Defect(
               "5.4",
               "aligns arguments to 16 bytes at most",
               "index [1]",
               b ->
-                  b.launches(launch ->
-                      launch.editing(
-                          p -> p.alignmentBytes() > 16,
-                          value -> value.copyFrom(value.asSlice(48))))),
+                  b.launches(
+                      launch ->
+                          launch.editing(
+                              p -> p.alignmentBytes() > 16,
+                              value -> value.copyFrom(value.asSlice(48))))),
           new Defect(
               "5.5",
               "passes 4 KiB at most",
               "<1025>",
               b ->
-                  b.launches(launch ->
-                      launch.editing(
-                          p -> p.sizeBytes() > 4096, value -> value.asSlice(4096).fill((byte) 0)))),
+                  b.launches(
+                      launch ->
+                          launch.editing(
+                              p -> p.sizeBytes() > 4096,
+                              value -> value.asSlice(4096).fill((byte) 0)))),
           new Defect(
               "5.6",
               "reads arguments when the kernel runs",
@@ -71,9 +80,10 @@ final class LaunchDefects {
               "swaps a grid's y and z",
               "array contents differ",
               b ->
-                  b.launches(launch ->
-                      launch.withGrid(
-                          new Dim3(launch.grid().x(), launch.grid().z(), launch.grid().y())))),
+                  b.launches(
+                      launch ->
+                          launch.withGrid(
+                              new Dim3(launch.grid().x(), launch.grid().z(), launch.grid().y())))),
           new Defect(
               "6.2",
               "keeps 16 bits of a grid",
@@ -141,11 +151,12 @@ final class LaunchDefects {
     List<Call> deferred = new ArrayList<>();
     backend
         .on("launch", deferred::add)
-        .onEveryCall(call -> {
-          order.apply(deferred).forEach(Call::proceed);
-          deferred.clear();
-          return call.proceed();
-        });
+        .onEveryCall(
+            call -> {
+              order.apply(deferred).forEach(Call::proceed);
+              deferred.clear();
+              return call.proceed();
+            });
   }
 
   private static void ignoresClusters(BrokenBackend backend) {

@@ -145,14 +145,15 @@ final class OrderDefects {
    */
   private static void bindsWaitsLate(BrokenBackend backend, String losingCall) {
     List<Call> deferred = new ArrayList<>();
-    backend.onEveryCall(call -> {
-      if (call.name().equals("waitForEvent")
-          || (call.name().equals("launch") && deferred.size() == 1)) {
-        return deferred.add(call);
-      }
-      deferred.stream().skip(call.name().equals(losingCall) ? 1 : 0).forEach(Call::proceed);
-      deferred.clear();
-      return call.proceed();
-    });
+    backend.onEveryCall(
+        call -> {
+          if (call.name().equals("waitForEvent")
+              || (call.name().equals("launch") && deferred.size() == 1)) {
+            return deferred.add(call);
+          }
+          deferred.stream().skip(call.name().equals(losingCall) ? 1 : 0).forEach(Call::proceed);
+          deferred.clear();
+          return call.proceed();
+        });
   }
 }

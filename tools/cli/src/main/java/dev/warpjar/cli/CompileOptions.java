@@ -69,7 +69,14 @@ final class CompileOptions {
   @Option(names = "--lock-dir", paramLabel = "DIR", description = "Default: SOURCE_DIR-lock.")
   private @Nullable Path lockDirectory;
 
+  @Option(
+      names = "--bindings",
+      paramLabel = "N",
+      description = "The form of the classes: 1 as in 0.1.0 (default), or 2 for new projects.")
+  private int bindings = 1;
+
   void applyTo(KernelBuild build) {
+    build.bindings(bindings);
     AreaSettings unset = AreaSettings.DEFAULT;
     build.settings(
         unset

@@ -1,5 +1,6 @@
 package dev.warpjar.compiler;
 
+import dev.warpjar.compiler.codegen.Bindings;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
@@ -27,6 +28,7 @@ public final class KernelBuild {
   List<String> excludes = List.of();
   Path lockDirectory;
   boolean lockCubins = true;
+  int bindings = 1;
   Path project;
   Optional<Path> toolkit = Optional.empty();
   Optional<Path> hostCompiler = Optional.empty();
@@ -124,6 +126,22 @@ public final class KernelBuild {
    */
   public KernelBuild lockCubins(boolean withCubins) {
     lockCubins = withCubins;
+    return this;
+  }
+
+  /**
+   * Chooses the form of the generated classes. 1, the default, keeps all that release 0.1.0
+   * generated. 2 types each array of structs, and shares a header's records among the areas.
+   *
+   * @throws BuildException for any other number
+   */
+  public KernelBuild bindings(int version) {
+    if (version < 1 || version > Bindings.LATEST) {
+      throw new BuildException(
+          "there are no bindings %s: give 1 or %s, or upgrade Warpjar"
+              .formatted(version, Bindings.LATEST));
+    }
+    bindings = version;
     return this;
   }
 

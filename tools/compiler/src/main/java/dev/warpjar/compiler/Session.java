@@ -5,9 +5,12 @@ import dev.warpjar.compiler.area.AreaSource;
 import dev.warpjar.compiler.area.Parallel;
 import dev.warpjar.compiler.area.Summary;
 import dev.warpjar.compiler.codegen.AreaClass;
+import dev.warpjar.compiler.codegen.Bindings;
 import dev.warpjar.compiler.codegen.ClassName;
+import dev.warpjar.compiler.codegen.SharedTypes;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
+import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.AreaShelf;
 import dev.warpjar.compiler.store.Disk;
@@ -15,8 +18,8 @@ import dev.warpjar.compiler.store.LibraryHeaders;
 import dev.warpjar.compiler.store.Outputs;
 import dev.warpjar.compiler.store.StampedArea;
 import dev.warpjar.compiler.toolkit.SourceRoots;
-import dev.warpjar.compiler.toolkit.SuppliedHeaders;
 import dev.warpjar.compiler.toolkit.Toolkit;
+import dev.warpjar.ptx.headers.SuppliedHeaders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -28,6 +31,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -35,6 +39,8 @@ import java.util.stream.Collectors;
 
 /** One run of a build, during which it has its work folder to itself. */
 final class Session {
+  private static final String NULL_MARKED = "org/jspecify/annotations/NullMarked.class";
+
   private final KernelBuild build;
   private final List<AreaSource> sources;
   private final List<String> names;
@@ -100,11 +106,33 @@ final class Session {
     List<ClassName> classes = ClassName.ofAreas(packageName, names);
     Set<String> siblings = classes.stream().map(ClassName::simple).collect(Collectors.toSet());
     List<AreaFiles> areas = Parallel.map(sources, s -> builder.build(s, settings(s)));
+    List<AreaInterface> signatures = areas.stream().map(AreaFiles::signatures).toList();
+    for (int i = 0; i < areas.size(); i++) {
+      FirstReleaseLock.check(names.get(i), signatures.get(i), build.bindings, build.log);
+    }
+    Bindings bindings =
+        new Bindings(
+            build.bindings,
+            build.bindings > 1 && LibraryHeaders.anyHas(build.libraries, NULL_MARKED));
+    SharedTypes shared = new SharedTypes(packageName, bindings, signatures, siblings);
+    shared
+        .disputed()
+        .forEach(
+            name ->
+                build.log.warn(
+                    name
+                        + " stands for different types in the areas' headers, so each area has its own. Rename one, or give the areas the same defines."));
     Map<String, Outputs.Generated> outputs = new TreeMap<>();
+    shared
+        .sources()
+        .forEach(
+            (name, source) ->
+                outputs.put(name.path(), new Outputs.Generated(source, Optional.empty())));
     for (int i = 0; i < areas.size(); i++) {
       AreaFiles area = areas.get(i);
-      String source = AreaClass.source(classes.get(i), siblings, names.get(i), area.signatures());
-      outputs.put(classes.get(i).path(), new Outputs.Generated(source, area));
+      String source =
+          AreaClass.source(classes.get(i), names.get(i), signatures.get(i), bindings, shared);
+      outputs.put(classes.get(i).path(), new Outputs.Generated(source, Optional.of(area)));
       Summary.report(area.manifest(), build.log);
     }
     new Outputs(java, resources, build.work.resolve("outputs.txt")).replaceWith(outputs);
@@ -119,14 +147,17 @@ final class Session {
 
   /** Returns the areas that were locked. */
   List<StampedArea> lock(boolean withCubins, boolean evenIfFresh) {
-    List<AreaSource> due =
-        sources.stream()
-            .filter(s -> evenIfFresh || !builder.lockProblems(s, settings(s)).isEmpty())
-            .toList();
+    List<AreaSource> due = sources.stream().filter(s -> evenIfFresh || isDue(s)).toList();
     List<StampedArea> areas = Parallel.map(due, s -> builder.forLock(s, settings(s), withCubins));
     areas.forEach(builder::writeLock);
     new AreaShelf(build.lockDirectory).keepOnly(names);
     return areas;
+  }
+
+  private boolean isDue(AreaSource source) {
+    return !builder.lockProblems(source, settings(source)).isEmpty()
+        || (build.bindings > 1
+            && builder.ptx(source, settings(source)).signatures().fromFirstRelease());
   }
 
   /** Returns the areas that were checked. */

@@ -77,6 +77,13 @@ abstract class KernelMojo extends AbstractMojo {
   @Parameter(property = "warpjar.lockCubins", defaultValue = "true")
   boolean lockCubins;
 
+  /**
+   * The form of the generated classes: 1 keeps all that release 0.1.0 generated, and new projects
+   * take 2.
+   */
+  @Parameter(defaultValue = "1")
+  int bindings = 1;
+
   /** Skips the goal. */
   @Parameter(property = "warpjar.skip")
   boolean skip;
@@ -127,6 +134,7 @@ abstract class KernelMojo extends AbstractMojo {
                     .withDefines(defines)
                     .withNvccArgs(nvccArgs))
             .lockCubins(lockCubins)
+            .bindings(bindings)
             .log(new MavenLog());
     (test ? testAreas : areas).forEach(area -> build.area(area.name, area.settings()));
     includeDirectories.forEach(folder -> build.includeDirectory(folder.toPath()));

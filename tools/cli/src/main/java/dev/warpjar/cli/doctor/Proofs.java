@@ -3,6 +3,7 @@ package dev.warpjar.cli.doctor;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.Launch;
+import dev.warpjar.Scope;
 import dev.warpjar.blas.Blas;
 import dev.warpjar.blas.Matmul;
 import dev.warpjar.blas.MatmulRoute;
@@ -39,22 +40,24 @@ final class Proofs {
   private Proofs() {}
 
   static String launch(Device device) {
-    DeviceArray.OfInt out = device.upload(new int[THREADS]);
-    device.loadPtx(SQUARES).kernel("squares").launch(Launch.of(1, THREADS), out);
-    if (!Arrays.equals(out.toArray(), IntStream.range(0, THREADS).map(i -> i * i).toArray())) {
-      throw new WarpjarException("A kernel ran, but its results are wrong.");
+    try (DeviceArray.OfInt out = device.zeroedInts(THREADS)) {
+      device.loadPtx(SQUARES).kernel("squares").launch(Launch.of(1, THREADS), out);
+      if (!Arrays.equals(out.toArray(), IntStream.range(0, THREADS).map(i -> i * i).toArray())) {
+        throw new WarpjarException("A kernel ran, but its results are wrong.");
+      }
     }
     return THREADS + " threads of a kernel compiled from PTX";
   }
 
   static String halfMatmul(Device device) {
-    DeviceArray.OfHalf a = device.allocateHalves(6);
-    DeviceArray.OfHalf b = device.allocateHalves(6);
-    DeviceArray.OfHalf c = device.allocateHalves(4);
-    a.copyFrom(new float[] {1, 2, 3, 4, 5, 6});
-    b.copyFrom(new float[] {7, 8, 9, 10, 11, 12});
-    c.fill(Float.NaN);
-    try (Blas blas = Blas.open(device)) {
+    try (Scope scope = device.newScope();
+        Blas blas = Blas.open(device)) {
+      DeviceArray.OfHalf a = scope.allocateHalves(6);
+      DeviceArray.OfHalf b = scope.allocateHalves(6);
+      DeviceArray.OfHalf c = scope.allocateHalves(4);
+      a.copyFrom(new float[] {1, 2, 3, 4, 5, 6});
+      b.copyFrom(new float[] {7, 8, 9, 10, 11, 12});
+      c.fill(Float.NaN);
       MatmulRoute route = blas.multiply(Matmul.of(2, 2, 3), a, b, c);
       float[] product = c.toArray();
       if (!Arrays.equals(product, new float[] {58, 64, 139, 154})) {

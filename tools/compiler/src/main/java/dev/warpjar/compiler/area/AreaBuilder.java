@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 /** Gets an area the cheapest way that is right: from the lock, the cache, or the toolkit. */
 public final class AreaBuilder {
   /** Raised whenever the same sources and toolkit would give other files, to empty old caches. */
-  private static final String REVISION = "2";
+  private static final String REVISION = "3";
 
   private final Toolkit toolkit;
   private final SourceRoots roots;
@@ -80,7 +80,7 @@ public final class AreaBuilder {
   private Optional<StampedArea> readLock(
       AreaSource source, AreaSettings settings, List<String> problems) {
     return StampedArea.read(
-        lock.folderOf(source.name()), lockKey(source, settings), inputs, problems::add);
+        lock.folderOf(source.name()), lockKey(source, settings), inputs.forLock(), problems::add);
   }
 
   /** Lists what is wrong with an area's lock. It needs no toolkit. */

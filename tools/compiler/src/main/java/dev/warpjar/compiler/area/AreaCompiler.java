@@ -3,6 +3,7 @@ package dev.warpjar.compiler.area;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.debuginfo.DebugInterface;
+import dev.warpjar.compiler.debuginfo.Directives;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
@@ -32,7 +33,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
   /** The area, and every file that went into it. */
   record Result(AreaFiles files, Set<String> inputs) {}
 
-  private record Compiled(Variant variant, Nvcc.Output output) {}
+  private record Compiled(Variant variant, List<String> inputs, List<String> warnings) {}
 
   Result compile(AreaSource source, AreaSettings settings) {
     SortedMap<PtxTier, Variant> variants = new TreeMap<>();
@@ -48,18 +49,18 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
     List<Compiled> compiled =
         source.cuda().map(file -> compileTiers(Path.of(file), settings)).orElse(List.of());
     compiled.stream()
-        .map(tier -> tier.output().warnings())
+        .flatMap(tier -> tier.warnings().stream())
         .filter(warnings -> !warnings.isEmpty())
         .distinct()
         .forEach(log::warn);
     for (Compiled tier : compiled) {
       variants.putIfAbsent(tier.variant().tier(), tier.variant());
-      inputs.addAll(tier.output().inputs());
+      inputs.addAll(tier.inputs());
     }
     Variant reference =
         compiled.isEmpty() ? variants.firstEntry().getValue() : compiled.getFirst().variant();
     AreaInterface signatures =
-        VariantCheck.common(source.name(), reference, List.copyOf(variants.values()));
+        VariantCheck.common(source.name(), reference, List.copyOf(variants.values()), log);
     return new Result(files(source.name(), reference, signatures, variants), inputs);
   }
 
@@ -86,10 +87,17 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
       PtxModule module = PtxModule.parse(output.ptx());
       List<KernelSignature> layouts =
           module.kernels().stream().map(PtxFunction::signature).toList();
+      Path source = roots.source().resolve(file);
+      Directives directives = new Directives(output.inputs(), source, roots);
+      String debugPtx = nvcc.describe(roots, file, directives.probes(), tier, settings);
+      List<String> warnings =
+          new ArrayList<>(List.of(directives.withoutFalseWarnings(output.warnings())));
       AreaInterface signatures =
-          DebugInterface.read(nvcc.describe(roots, file, tier, settings), module, roots);
+          DebugInterface.read(debugPtx, module, source, roots, directives, warnings::add);
       return new Compiled(
-          new Variant(tier, output.ptx(), module.isa(), layouts, signatures, true), output);
+          new Variant(tier, output.ptx(), module.isa(), layouts, signatures, true),
+          output.inputs(),
+          warnings);
     } catch (IllegalArgumentException e) {
       throw new BuildException(
           "cannot use nvcc's %s code for %s: %s".formatted(tier, file, e.getMessage()), e);

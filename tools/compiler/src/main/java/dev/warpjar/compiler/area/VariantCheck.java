@@ -1,15 +1,19 @@
 package dev.warpjar.compiler.area;
 
 import dev.warpjar.compiler.model.BuildException;
+import dev.warpjar.compiler.model.BuildLog;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.AreaInterface.Variable;
+import dev.warpjar.compiler.signature.CType;
 import dev.warpjar.compiler.signature.Member;
 import dev.warpjar.compiler.signature.TypeDifference;
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Proves that one Java class fits every variant of an area. */
@@ -24,8 +28,14 @@ final class VariantCheck {
     this.second = second;
   }
 
-  /** Returns the reference's interface, less the variables that some variant lacks. */
-  static AreaInterface common(String area, Variant reference, List<Variant> variants) {
+  /**
+   * Returns the reference's interface, less the variables that some variant lacks, and the structs
+   * behind pointers on which they disagree.
+   */
+  static AreaInterface common(
+      String area, Variant reference, List<Variant> variants, BuildLog log) {
+    AreaInterface own = reference.signatures();
+    Map<String, CType> targets = new LinkedHashMap<>(own.targets());
     List<Variable> variables = new ArrayList<>(reference.signatures().variables());
     for (Variant other : variants) {
       VariantCheck check = new VariantCheck(area, reference, other);
@@ -33,8 +43,47 @@ final class VariantCheck {
       check.requireKernels(other, reference);
       reference.signatures().kernels().forEach(check::compare);
       variables.removeIf(variable -> !check.isShared(variable));
+      if (other.fromCuda()) {
+        check.compareConstants();
+        targets
+            .entrySet()
+            .removeIf(target -> !check.agreeOn(target.getKey(), target.getValue(), log));
+      }
     }
-    return new AreaInterface(reference.signatures().kernels(), variables);
+    return new AreaInterface(own.kernels(), variables, own.constants(), targets, false);
+  }
+
+  private void compareConstants() {
+    for (AreaInterface.Constant constant : first.signatures().constants()) {
+      if (!second.signatures().constants().contains(constant)) {
+        throw mismatch(
+            "the constant %s has another value in %s than in %s"
+                .formatted(constant.name(), second.tier(), first.tier()));
+      }
+    }
+  }
+
+  /** Kernels that keep such a struct to themselves work, so this is no error. */
+  private boolean agreeOn(String key, CType type, BuildLog log) {
+    CType other = second.signatures().targets().get(key);
+    Optional<TypeDifference> difference =
+        other == null
+            ? Optional.of(new TypeDifference("", "defined", "not"))
+            : TypeDifference.between(type, other);
+    difference.ifPresent(
+        d ->
+            log.warn(
+                "%s gets no record in area %s, since %s%s is %s in %s but %s in %s. Declare it alike for every tier."
+                    .formatted(
+                        key,
+                        area,
+                        key,
+                        d.path(),
+                        d.first(),
+                        first.tier(),
+                        d.second(),
+                        second.tier())));
+    return difference.isEmpty();
   }
 
   private void requireKernels(Variant has, Variant needs) {

@@ -1,88 +1,120 @@
 package dev.warpjar.compiler.codegen;
 
+import dev.warpjar.compiler.codegen.KernelNames.Named;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
-import dev.warpjar.compiler.signature.Member;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Objects;
 
 /** Writes two methods for each kernel: one launches it, and one returns it. */
-record KernelMethods(JavaTypes types, JavaText out, Names methods) {
-  void write(List<Kernel> kernels) {
-    Map<String, List<Kernel>> overloads = new LinkedHashMap<>();
-    kernels.forEach(
-        k -> overloads.computeIfAbsent(k.qualifiedName(), _ -> new ArrayList<>()).add(k));
-    Map<String, Long> namesakes =
-        overloads.values().stream()
-            .collect(Collectors.groupingBy(set -> set.getFirst().name(), Collectors.counting()));
+final class KernelMethods {
+  private final JavaTypes types;
+  private final JavaText out;
+  private final Names methods;
+  private final Map<String, Kernel> byEntry = new LinkedHashMap<>();
+  private final Map<String, Named> current = new HashMap<>();
+  private final List<Named> former = new ArrayList<>();
+  private final List<Kernel> renamed = new ArrayList<>();
+
+  /** Claims the names that come before those of other members. */
+  KernelMethods(JavaTypes types, JavaText out, Names methods, List<Kernel> kernels) {
+    this.types = types;
+    this.out = out;
+    this.methods = methods;
+    kernels.forEach(kernel -> byEntry.put(kernel.entry(), kernel));
+    List<Kernel> improved =
+        types.graph.area().fromFirstRelease() ? kernels : KernelNames.improved(kernels);
+    KernelNames.claim(types.keepsFirstRelease() ? kernels : improved, methods, types)
+        .forEach(this::note);
+    if (types.keepsFirstRelease()) {
+      improved.stream()
+          .filter(kernel -> !kernel.equals(byEntry.get(kernel.entry())))
+          .filter(kernel -> !Names.identifier(kernel.name()).equals(nameOf(kernel).launcher()))
+          .forEach(renamed::add);
+    }
+  }
+
+  private void note(Named named) {
+    Named before = current.put(named.kernel().entry(), named);
+    if (before != null) {
+      former.add(before);
+    }
+  }
+
+  /**
+   * Claims the better names of bindings 1. They come last, so that they take none that a release
+   * gave.
+   */
+  void claimBetterNames() {
+    KernelNames.claim(renamed, methods, types).forEach(this::note);
+  }
+
+  Named nameOf(Kernel kernel) {
+    return Objects.requireNonNull(current.get(kernel.entry()));
+  }
+
+  void write() {
     int index = 0;
-    for (List<Kernel> set : overloads.values()) {
-      Kernel first = set.getFirst();
-      boolean ambiguous = namesakes.getOrDefault(first.name(), 0L) > 1;
-      String name = methods.claim(ambiguous ? first.qualifiedName() : first.name());
-      boolean javaCanOverload = set.stream().map(this::javaTypes).distinct().count() == set.size();
-      for (Kernel kernel : set) {
-        String own = set.size() == 1 ? name : methods.claim(name + " " + distinction(kernel, set));
-        if (JavaTypes.fitOneMethod(kernel.parameters())) {
-          launcher(kernel, javaCanOverload ? name : own, own);
-        }
-        accessor(kernel, own, index++);
+    for (Kernel kernel : byEntry.values()) {
+      String spelling = KernelNames.Instance.of(kernel).spelling();
+      if (JavaTypes.fitOneMethod(kernel.parameters())) {
+        launcher(kernel, spelling);
       }
+      out.blank().javadoc("{@return the kernel " + Javadoc.balanced(spelling) + "}");
+      out.line("public %s %s() {", types.api("Kernel"), nameOf(kernel).accessor());
+      out.line("return this.kernels.get(%s, %s);", index++, JavaText.quote(kernel.entry()))
+          .line("}");
     }
+    former.forEach(this::deprecated);
   }
 
-  private List<String> javaTypes(Kernel kernel) {
-    return kernel.parameters().stream().map(parameter -> types.of(parameter.type())).toList();
-  }
-
-  /** Lists the parameter types that an overload does not share with all the others. */
-  private static String distinction(Kernel kernel, List<Kernel> set) {
-    List<String> words = new ArrayList<>();
-    for (int i = 0; i < kernel.parameters().size(); i++) {
-      int at = i;
-      String type = spelling(kernel, at);
-      if (!set.stream().allMatch(other -> spelling(other, at).equals(type))) {
-        words.add(type.replace("const ", "").replace("*", ""));
-      }
-    }
-    return words.isEmpty()
-        ? "" + kernel.parameters().size()
-        : String.join(" ", new LinkedHashSet<>(words));
-  }
-
-  private static String spelling(Kernel kernel, int index) {
-    return index < kernel.parameters().size() ? kernel.parameters().get(index).spelling() : "";
-  }
-
-  private void launcher(Kernel kernel, String name, String accessor) {
+  private void launcher(Kernel kernel, String spelling) {
     Names locals = types.variables(List.of());
-    List<String> names = kernel.parameters().stream().map(p -> locals.claim(p.name())).toList();
-    String launch = locals.claim("launch");
+    Parameters parameters = Parameters.of(kernel, locals, types);
     String call = locals.claim("call");
-    Javadoc doc =
-        new Javadoc(kernel.doc(), "Launches " + Javadoc.code(kernel.qualifiedName()) + ".")
-            .tag("@param " + launch + " the grid, the block and the stream");
-    List<String> parameters = new ArrayList<>(List.of(types.api("Launch") + " " + launch));
-    for (int i = 0; i < names.size(); i++) {
-      Member parameter = kernel.parameters().get(i);
-      parameters.add(types.of(parameter.type()) + " " + names.get(i));
-      doc.parameter(names.get(i), parameter);
-    }
-    out.blank().javadoc(doc.lines()).open("public void " + name, parameters);
-    out.line("try (var %s = BindingV1.begin(this.%s(), %s)) {", call, accessor, launch);
+    out.blank()
+        .javadoc(
+            parameters
+                .describe(new Javadoc(kernel.doc(), "Launches " + Javadoc.code(spelling) + "."))
+                .lines());
+    out.open("public void " + nameOf(kernel).launcher(), parameters.declarations());
+    out.line(
+        "try (var %s = BindingV1.begin(this.%s(), %s, this.stream)) {",
+        call, nameOf(kernel).accessor(), parameters.launch());
     Transfers transfers = new Transfers(types, out, locals);
-    for (int i = 0; i < names.size(); i++) {
-      transfers.write(kernel.parameters().get(i), names.get(i), call + ".argument(" + i + ")", "0");
+    for (int i = 0; i < kernel.parameters().size(); i++) {
+      transfers.write(
+          kernel.parameters().get(i),
+          parameters.names().get(i),
+          call + ".argument(" + i + ")",
+          "0");
     }
     out.line("%s.launch();", call).line("}").line("}");
   }
 
-  private void accessor(Kernel kernel, String name, int index) {
-    out.blank().javadoc("{@return the kernel " + Javadoc.balanced(kernel.qualifiedName()) + "}");
-    out.line("public %s %s() {", types.api("Kernel"), name);
-    out.line("return kernels.get(%s, %s);", index, JavaText.quote(kernel.entry())).line("}");
+  private void deprecated(Named old) {
+    Named now = nameOf(old.kernel());
+    String annotation = "@" + types.lang("Deprecated");
+    if (JavaTypes.fitOneMethod(old.kernel().parameters())) {
+      Parameters parameters = Parameters.of(old.kernel(), types.variables(List.of()), types);
+      out.blank()
+          .javadoc(
+              parameters
+                  .describe(new Javadoc("", "Launches a kernel by its former name."))
+                  .tag("@deprecated Use " + Javadoc.code(now.launcher()) + ".")
+                  .lines());
+      out.raw(annotation).open("public void " + old.launcher(), parameters.declarations());
+      out.line("this.%s(%s);", now.launcher(), parameters.passOn(parameters.names())).line("}");
+    }
+    out.blank()
+        .javadoc(
+            "{@return a kernel by its former name}",
+            "",
+            "@deprecated Use " + Javadoc.code(now.accessor()) + ".");
+    out.raw(annotation).line("public %s %s() {", types.api("Kernel"), old.accessor());
+    out.line("return this.%s();", now.accessor()).line("}");
   }
 }

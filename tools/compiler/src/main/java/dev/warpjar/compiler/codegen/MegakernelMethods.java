@@ -34,7 +34,10 @@ record MegakernelMethods(JavaTypes types, JavaText out, Names methods) {
     out.open(
         "public " + api("Outcome") + " " + name,
         List.of(api("Iteration") + " iteration", types.of(state.type()) + " state"));
-    out.line("return this.%s().run(iteration, state);", name).line("}");
+    out.line(
+            "return this.%s().run(%s.orOn(iteration, this.stream), state);",
+            name, api("MegakernelBindingV1"))
+        .line("}");
   }
 
   private void accessor(MegakernelInterface megakernel, String name, String field) {
@@ -43,7 +46,7 @@ record MegakernelMethods(JavaTypes types, JavaText out, Names methods) {
     out.blank().line("private %s %s;", type, field);
     out.blank().javadoc("{@return the megakernel " + Javadoc.balanced(megakernel.name()) + "}");
     out.line("public %s %s() {", type, name);
-    out.line("%s found = this.%s;", type, field).line("if (found == null) {");
+    out.line("%s found = this.loaded.%s;", type, field).line("if (found == null) {");
     out.line(
         "var binding = new %s(%s, %s);",
         api("MegakernelBindingV1"), quote(megakernel.name()), megakernel.threads());
@@ -66,7 +69,7 @@ record MegakernelMethods(JavaTypes types, JavaText out, Names methods) {
         quote(megakernel.entryOfFinish()), quote(megakernel.entryOfFused()));
     Names locals = types.variables(List.of("found", "binding", "out", "state"));
     new Transfers(types, out, locals).write(state, "state", "out", "0");
-    out.line("});").line("this.%s = found;", field).line("}");
+    out.line("});").line("this.loaded.%s = found;", field).line("}");
     out.line("return found;").line("}");
   }
 

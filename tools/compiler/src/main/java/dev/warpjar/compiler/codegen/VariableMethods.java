@@ -29,7 +29,13 @@ record VariableMethods(JavaTypes types, JavaText out, Names methods) {
       String name = methods.claim((ambiguous ? variable.namespace() + "::" : "") + member.name());
       Javadoc doc = new Javadoc(variable.doc(), "Finds " + Javadoc.code(member.name()) + ".");
       doc.tag("@return the variable, of type " + Javadoc.code(member.spelling()));
+      if (variable.foreign()) {
+        doc.tag("@deprecated It is a library's, and bindings 2 leave it out.");
+      }
       out.blank().javadoc(doc.lines());
+      if (variable.foreign()) {
+        out.line("@%s", types.lang("Deprecated"));
+      }
       if (member.type() instanceof CType.Array a && a.innermost() instanceof Scalar element) {
         array(variable, name, element);
       } else if (isValue(variable)) {
@@ -48,16 +54,20 @@ record VariableMethods(JavaTypes types, JavaText out, Names methods) {
 
   private void value(Variable variable, String name) {
     Member member = variable.declaration();
-    String type = types.api("DeviceVariable") + "<" + types.boxed(member.type()) + ">";
+    String type =
+        types.api("DeviceVariable")
+            + "<"
+            + types.marked(
+                types.boxed(member.type()),
+                member.nullable() && member.type() instanceof CType.Array)
+            + ">";
     out.line("public %s %s() {", type, name);
     Names locals = types.variables(List.of("in", "out", "value", "variable", "module"));
     Transfers transfers = new Transfers(types, out, locals);
     out.line(
         "%s variable = BindingV1.variable(module, %s);", type, JavaText.quote(variable.symbol()));
-    if (Transfers.isReadable(member.type())) {
-      out.line("variable = BindingV1.readable(variable, in -> {");
-      out.line("return %s;", transfers.read(member.type(), "in", "0")).line("});");
-    }
+    out.line("variable = BindingV1.readable(variable, in -> {");
+    out.line("return %s;", transfers.read(member, "in", "0")).line("});");
     if (!variable.readOnly()) {
       out.line("variable = BindingV1.writable(variable, (out, value) -> {");
       transfers.write(member, "value", "out", "0");

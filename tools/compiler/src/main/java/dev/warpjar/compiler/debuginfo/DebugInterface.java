@@ -1,11 +1,10 @@
 package dev.warpjar.compiler.debuginfo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
 import dev.warpjar.compiler.signature.AreaInterface.Variable;
+import dev.warpjar.compiler.signature.CType;
 import dev.warpjar.compiler.signature.Member;
 import dev.warpjar.compiler.toolkit.SourceRoots;
 import dev.warpjar.compiler.toolkit.StablePtx;
@@ -13,9 +12,6 @@ import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.syntax.MangledName;
 import dev.warpjar.ptx.syntax.PtxFunction;
 import dev.warpjar.ptx.syntax.PtxModule;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import javax.lang.model.SourceVersion;
 
 /**
  * Reads an area's C++ interface from a debug compilation of its source. Optimised PTX has lost
@@ -36,17 +34,38 @@ public final class DebugInterface {
 
   private final Map<Integer, Path> projectFiles = new HashMap<>();
   private final Map<Path, SourceComments> comments = new HashMap<>();
-  private final DebugTypes types = new DebugTypes(this::doc);
+  private final Map<String, DocComment> onInstantiations = new HashMap<>();
+  private final SourceRoots roots;
+  private final DebugTypes types;
 
-  private DebugInterface(String debugPtx, SourceRoots roots) {
+  private DebugInterface(String debugPtx, Path source, SourceRoots roots, Directives directives) {
+    this.roots = roots;
+    this.types =
+        new DebugTypes(this::doc, entry -> !file(entry).equals(Optional.of(source)), directives);
     StablePtx.files(debugPtx)
         .forEach(
             (number, name) -> roots.projectFile(name).ifPresent(f -> projectFiles.put(number, f)));
   }
 
-  /** Describes the kernels and variables of {@code shipped}, which is the code that will run. */
-  public static AreaInterface read(String debugPtx, PtxModule shipped, SourceRoots roots) {
-    DebugInterface reader = new DebugInterface(debugPtx, roots);
+  /**
+   * Describes the kernels and variables of {@code shipped}, which is the code that will run.
+   *
+   * @param warnings is told of each struct behind a pointer that has to stay opaque
+   */
+  public static AreaInterface read(
+      String debugPtx,
+      PtxModule shipped,
+      Path source,
+      SourceRoots roots,
+      Directives directives,
+      Consumer<String> warnings) {
+    DebugInterface reader = new DebugInterface(debugPtx, source, roots, directives);
+    List<DebugEntry> declarations = DebugSections.declarations(debugPtx);
+    ProbeAnswers answers =
+        new ProbeAnswers(directives.probes().isEmpty() ? "" : debugPtx, declarations);
+    directives
+        .instantiations()
+        .forEach(each -> reader.onInstantiations.put(answers.entryOf(each), each.comment()));
     Map<String, KernelSignature> entries = new HashMap<>();
     shipped.kernels().stream().map(PtxFunction::signature).forEach(k -> entries.put(k.name(), k));
     entries.keySet().removeIf(entry -> MangledName.parse(entry).isToolkits());
@@ -57,8 +76,7 @@ public final class DebugInterface {
 
     List<Kernel> kernels = new ArrayList<>();
     List<Variable> variables = new ArrayList<>();
-    for (DebugEntry entry :
-        DebugSections.declarations(debugPtx).stream().sorted(SOURCE_ORDER).toList()) {
+    for (DebugEntry entry : declarations.stream().sorted(SOURCE_ORDER).toList()) {
       String symbol = symbol(entry);
       if (entry.tag() == DebugEntry.FUNCTION && entries.containsKey(symbol)) {
         kernels.add(reader.kernel(entry, entries.remove(symbol)));
@@ -74,7 +92,13 @@ public final class DebugInterface {
     entries.values().stream()
         .sorted(Comparator.comparing(KernelSignature::name))
         .forEach(undescribed -> kernels.add(Kernel.of(undescribed)));
-    return new AreaInterface(kernels, variables);
+    List<AreaInterface.Constant> constants =
+        directives.constants().stream()
+            .map(probe -> answers.constantOf(probe, reader.types))
+            .toList();
+    Map<String, CType> targets = reader.types.targets(warnings);
+    directives.checkAllUsed();
+    return new AreaInterface(kernels, variables, constants, targets, false);
   }
 
   private static String symbol(DebugEntry entry) {
@@ -96,12 +120,31 @@ public final class DebugInterface {
               .formatted(function.name(), actual, described));
     }
     DocComment doc = doc(function);
+    DocComment own = onInstantiations.getOrDefault(ptx.name(), DocComment.NONE);
+    String name = StablePtx.withStableNames(function.name());
     return new Kernel(
         ptx.name(),
         MangledName.parse(ptx.name()).namespace(),
-        StablePtx.withStableNames(function.name()),
-        doc.text(),
-        doc.markNullable(function.name(), parameters));
+        name,
+        own.text().isEmpty() ? doc.text() : own.text(),
+        own.markNullable(name.replaceFirst("<.*", ""), doc.markNullable(name, parameters)),
+        javaName(name, doc.javaName(), own.javaName()));
+  }
+
+  /** A template's name is followed by each instance's arguments, and an instantiation's is not. */
+  private static String javaName(String kernel, String ofDefinition, String ofInstantiation) {
+    String name = ofInstantiation.isEmpty() ? ofDefinition : ofInstantiation;
+    if (!name.isEmpty()
+        && (!SourceVersion.isIdentifier(name)
+            || SourceVersion.isKeyword(name)
+            || name.contains("$"))) {
+      throw new BuildException(
+          "the comment on %s says @javaName '%s': give one name that Java allows for a method"
+              .formatted(kernel, name));
+    }
+    return !name.isEmpty() && ofInstantiation.isEmpty() && kernel.contains("<")
+        ? name + "<>"
+        : name;
   }
 
   /** A library's variables and a function's statics are not the area's interface. */
@@ -119,7 +162,8 @@ public final class DebugInterface {
             name.namespace(),
             doc.markNullable(name.simpleName(), declaration).getFirst(),
             isConst(entry.type()),
-            doc.text()));
+            doc.text(),
+            !roots.isAuthors(file(entry).orElseThrow())));
   }
 
   private static boolean isConst(DebugEntry type) {
@@ -133,16 +177,8 @@ public final class DebugInterface {
 
   private DocComment doc(DebugEntry entry) {
     return file(entry)
-        .map(file -> comments.computeIfAbsent(file, DebugInterface::commentsOf))
+        .map(file -> comments.computeIfAbsent(file, SourceComments::of))
         .map(source -> source.above((int) entry.number(DebugEntry.AT_LINE)))
         .orElse(DocComment.NONE);
-  }
-
-  private static SourceComments commentsOf(Path file) {
-    try {
-      return new SourceComments(new String(Files.readAllBytes(file), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

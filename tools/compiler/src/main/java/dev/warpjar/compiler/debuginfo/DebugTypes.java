@@ -6,11 +6,18 @@ import dev.warpjar.compiler.signature.CType.Enumeration;
 import dev.warpjar.compiler.signature.CType.Scalar;
 import dev.warpjar.compiler.signature.Member;
 import dev.warpjar.ptx.syntax.MangledName;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Converts DWARF's types. What Java cannot mirror, such as a union, becomes an array of bytes. */
 final class DebugTypes {
@@ -26,14 +33,30 @@ final class DebugTypes {
           "A 128-bit integer.",
           List.of(
               new Member("low", "unsigned long long", Scalar.U64, 0, false),
-              new Member("high", "long long", Scalar.I64, 8, false)));
+              new Member("high", "long long", Scalar.I64, 8, false)),
+          true);
+
+  /** A value is put together in one Java array. */
+  private static final long MAX_TARGET_BYTES = 1 << 30;
+
+  private static final Pattern ESCAPED_LETTER =
+      Pattern.compile("_u((?!00[0-9])[0-9a-f]{4})|_U(000[0-9a-f]{5})");
 
   private final Function<DebugEntry, DocComment> docs;
   private final Pointees pointees = new Pointees();
   private final Map<DebugEntry, CType> converted = new HashMap<>();
+  private final Predicate<DebugEntry> inHeader;
+  private final Directives directives;
+  private final Map<String, DebugEntry> targets = new HashMap<>();
+  private final Deque<String> unconverted = new ArrayDeque<>();
   private int nesting;
 
-  DebugTypes(Function<DebugEntry, DocComment> docs) {
+  DebugTypes(
+      Function<DebugEntry, DocComment> docs,
+      Predicate<DebugEntry> inHeader,
+      Directives directives) {
+    this.inHeader = inHeader;
+    this.directives = directives;
     this.docs = docs;
   }
 
@@ -41,7 +64,85 @@ final class DebugTypes {
   Member member(DebugEntry declaration, String name) {
     DebugEntry type = declaration.type();
     long offset = declaration.number(DebugEntry.AT_OFFSET);
-    return new Member(name, Spelling.asWritten(type), convert(type, name), offset, false);
+    return new Member(
+        unescaped(name), Spelling.asWritten(type), convert(type, name), offset, false);
+  }
+
+  /** nvcc writes a letter beyond ASCII as its code. */
+  private static String unescaped(String name) {
+    return ESCAPED_LETTER
+        .matcher(name)
+        .replaceAll(code -> Character.toString(Integer.parseInt(code.group().substring(2), 16)));
+  }
+
+  /** Converts what the pointers so far point to, and what that points to in turn. */
+  Map<String, CType> targets(Consumer<String> warnings) {
+    Map<String, CType> found = new LinkedHashMap<>();
+    while (!unconverted.isEmpty()) {
+      String key = unconverted.remove();
+      DebugEntry entry = Objects.requireNonNull(targets.get(key));
+      try {
+        CType type = convert(entry, key.replaceFirst("#.*", ""));
+        found.put(key, type instanceof CType.Array bytes ? holding(bytes, entry, key) : type);
+      } catch (BuildException e) {
+        // It is no error, since the kernels can be called without it.
+        warnings.accept("struct " + key + " gets no record, since " + e.getMessage());
+        nesting = 0;
+      }
+    }
+    return found;
+  }
+
+  /** An array's element needs a record, even if Java can only show its bytes. */
+  private CType holding(CType.Array bytes, DebugEntry entry, String key) {
+    Member content = new Member("bytes", key, bytes, 0, false);
+    return new CType.Struct(
+        key, bytes.sizeBytes(), docs.apply(entry).text(), List.of(content), inHeader.test(entry));
+  }
+
+  private CType pointer(DebugEntry pointee) {
+    CType.Pointer plain = pointees.pointerTo(pointee);
+    DebugEntry target = pointee.plain();
+    while (target.tag() == DebugEntry.ARRAY) {
+      target = target.type().plain();
+    }
+    boolean isStruct =
+        plain.element().isEmpty()
+            && target.sizeBytes() > 0
+            && target.sizeBytes() <= MAX_TARGET_BYTES;
+    boolean isPointer =
+        target.tag() == DebugEntry.POINTER
+            && target.type().plain().tag() != DebugEntry.FUNCTION_TYPE;
+    String name =
+        Spelling.isUnnamed(target) && !isPointer
+            ? Spelling.asWritten(pointee).replace("const ", "")
+            : Spelling.canonical(target);
+    return new CType.Pointer(
+        plain.pointee(),
+        plain.element(),
+        plain.alignment(),
+        isStruct || isPointer ? keyOf(target, name) : "");
+  }
+
+  /** nvcc gives no struct's namespace, so those of one name are numbered. */
+  private String keyOf(DebugEntry target, String name) {
+    for (int number = 1; ; number++) {
+      String key = number == 1 ? name : name + "#" + number;
+      DebugEntry known = targets.putIfAbsent(key, target);
+      if (known == null) {
+        unconverted.add(key);
+      }
+      if (known == null || isSame(known, target)) {
+        return key;
+      }
+    }
+  }
+
+  private static boolean isSame(DebugEntry a, DebugEntry b) {
+    return a.equals(b)
+        || (a.tag() == DebugEntry.POINTER
+            && b.tag() == DebugEntry.POINTER
+            && isSame(a.type().plain(), b.type().plain()));
   }
 
   private CType convert(DebugEntry entry, String usedAs) {
@@ -64,9 +165,7 @@ final class DebugTypes {
   private CType convertPlain(DebugEntry type, String name) {
     return switch (type.tag()) {
       case DebugEntry.POINTER, DebugEntry.REFERENCE, DebugEntry.RVALUE_REFERENCE ->
-          type.type().plain().tag() == DebugEntry.FUNCTION_TYPE
-              ? Scalar.U64
-              : pointees.pointerTo(type.type());
+          type.type().plain().tag() == DebugEntry.FUNCTION_TYPE ? Scalar.U64 : pointer(type.type());
       case DebugEntry.ARRAY -> array(type, name);
       case DebugEntry.ENUMERATION -> enumeration(type, name);
       default ->
@@ -95,7 +194,7 @@ final class DebugTypes {
     }
     return constants.isEmpty() || constants.size() > MAX_CONSTANTS
         ? base
-        : new Enumeration(name, base, docs.apply(type).text(), constants);
+        : new Enumeration(name, base, docs.apply(type).text(), constants, inHeader.test(type));
   }
 
   private CType aggregate(DebugEntry type, String name) {
@@ -119,8 +218,9 @@ final class DebugTypes {
         fields.add(field);
       }
     }
-    DocComment doc = docs.apply(type);
-    return new CType.Struct(name, type.sizeBytes(), doc.text(), doc.markNullable(name, fields));
+    DocComment doc = docs.apply(type).withNullable(directives.nullableIn(name));
+    return new CType.Struct(
+        name, type.sizeBytes(), doc.text(), doc.markNullable(name, fields), inHeader.test(type));
   }
 
   private static boolean isPadding(DebugEntry member) {

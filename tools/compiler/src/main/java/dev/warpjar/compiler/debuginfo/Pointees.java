@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Works out which device array a pointer takes. nvcc gives no fields for a struct that is only
- * pointed to, and never an alignment, so CUDA's own types are known by name.
+ * Works out which device array a pointer takes. nvcc never gives an alignment, so CUDA's own types
+ * are known by name.
  */
 final class Pointees {
   private static final Pattern VECTOR =

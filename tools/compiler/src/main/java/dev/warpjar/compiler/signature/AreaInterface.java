@@ -7,19 +7,41 @@ import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.syntax.MangledName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** All that an area's Java class is generated from. */
-public record AreaInterface(List<Kernel> kernels, List<Variable> variables) {
+/**
+ * All that an area's Java class is generated from.
+ *
+ * @param targets what pointers point to, by their keys. A pointer whose key is absent is opaque
+ * @param fromFirstRelease whether it comes from a lock of version 1, which has no targets
+ */
+public record AreaInterface(
+    List<Kernel> kernels,
+    List<Variable> variables,
+    List<Constant> constants,
+    Map<String, CType> targets,
+    boolean fromFirstRelease) {
+  public AreaInterface(List<Kernel> kernels, List<Variable> variables) {
+    this(kernels, variables, List.of(), Map.of(), false);
+  }
+
   /**
    * A {@code __global__} function.
    *
    * @param entry its name in PTX
    * @param namespace such as {@code a::b}, or empty
    * @param name its C++ name, with any template arguments
+   * @param javaName the name that its author has chosen, or empty. It ends in {@code <>} if the
+   *     template's arguments are to follow
    */
   public record Kernel(
-      String entry, String namespace, String name, String doc, List<Member> parameters) {
+      String entry,
+      String namespace,
+      String name,
+      String doc,
+      List<Member> parameters,
+      String javaName) {
 
     /** Makes do with what PTX says. */
     public static Kernel of(KernelSignature ptx) {
@@ -30,7 +52,7 @@ public record AreaInterface(List<Kernel> kernels, List<Variable> variables) {
         parameters.add(new Member(name, parameter.typeName(), typeOf(parameter), 0, nullable));
       }
       MangledName name = MangledName.parse(ptx.name());
-      return new Kernel(ptx.name(), name.namespace(), name.simpleName(), "", parameters);
+      return new Kernel(ptx.name(), name.namespace(), name.simpleName(), "", parameters, "");
     }
 
     private static CType typeOf(KernelParameter parameter) {
@@ -81,9 +103,22 @@ public record AreaInterface(List<Kernel> kernels, List<Variable> variables) {
    * A {@code __device__} or {@code __constant__} variable.
    *
    * @param symbol its name in PTX
+   * @param foreign whether a library's header declares it
    */
   public record Variable(
-      String symbol, String namespace, Member declaration, boolean readOnly, String doc) {}
+      String symbol,
+      String namespace,
+      Member declaration,
+      boolean readOnly,
+      String doc,
+      boolean foreign) {}
+
+  /** A value that a comment has chosen for Java. A float is given by its bits. */
+  public record Constant(String name, CType type, long bits, String doc) {}
+
+  public Optional<CType> targetOf(CType.Pointer pointer) {
+    return Optional.ofNullable(targets.get(pointer.target()));
+  }
 
   public Optional<Kernel> kernel(String entry) {
     return kernels.stream().filter(kernel -> kernel.entry().equals(entry)).findFirst();

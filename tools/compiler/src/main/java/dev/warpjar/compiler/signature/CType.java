@@ -8,6 +8,11 @@ import java.util.Optional;
 public sealed interface CType {
   long sizeBytes();
 
+  /** Returns the element of an array of any rank, or else this. */
+  default CType innermost() {
+    return this instanceof Array array ? array.element().innermost() : this;
+  }
+
   enum Scalar implements CType {
     BOOL(1),
     I8(1),
@@ -55,8 +60,15 @@ public sealed interface CType {
    *
    * @param pointee the name of what it points to, without typedefs
    * @param element the one scalar that the pointee is made of, if there is one
+   * @param target the pointee's key in {@link AreaInterface#targets}, if it is a struct or a
+   *     pointer. It is not held here, since a struct may point to itself
    */
-  record Pointer(String pointee, Optional<Scalar> element, int alignment) implements CType {
+  record Pointer(String pointee, Optional<Scalar> element, int alignment, String target)
+      implements CType {
+    public Pointer(String pointee, Optional<Scalar> element, int alignment) {
+      this(pointee, element, alignment, "");
+    }
+
     @Override
     public long sizeBytes() {
       return 8;
@@ -69,20 +81,26 @@ public sealed interface CType {
       return new Array(Scalar.U8, length);
     }
 
-    public CType innermost() {
-      return element instanceof Array inner ? inner.innermost() : element;
-    }
-
     @Override
     public long sizeBytes() {
       return element.sizeBytes() * length;
     }
   }
 
-  record Struct(String name, long sizeBytes, String doc, List<Member> fields) implements CType {}
+  /** A struct or an enum, which becomes a type of its own in Java. */
+  sealed interface Declared extends CType {
+    String name();
 
-  record Enumeration(String name, Scalar base, String doc, List<Constant> constants)
-      implements CType {
+    /** Tells whether other areas may know it too. */
+    boolean inHeader();
+  }
+
+  record Struct(String name, long sizeBytes, String doc, List<Member> fields, boolean inHeader)
+      implements Declared {}
+
+  record Enumeration(
+      String name, Scalar base, String doc, List<Constant> constants, boolean inHeader)
+      implements Declared {
     public record Constant(String name, long value) {}
 
     @Override

@@ -45,6 +45,6 @@ public final class PtxInterface {
             single ? element : new CType.Array(element, length),
             0,
             false);
-    return new AreaInterface.Variable(ptx.name(), name.namespace(), member, false, "");
+    return new AreaInterface.Variable(ptx.name(), name.namespace(), member, false, "", false);
   }
 }

@@ -3,9 +3,13 @@ package dev.warpjar.compiler.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.signature.AreaInterface;
+import dev.warpjar.compiler.signature.Layout;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.Fingerprints;
 import dev.warpjar.ptx.manifest.ManifestText;
+import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -49,6 +53,16 @@ public final class AreaFiles {
     return new SignatureReader(content(SIGNATURES)).read();
   }
 
+  /** Adds a problem if a later release has written the signatures or the manifest. */
+  void checkVersions(Path folder, List<String> problems) {
+    try {
+      int _ = Format.SIGNATURES.versionOf(content(SIGNATURES));
+      var _ = manifest();
+    } catch (IllegalArgumentException e) {
+      problems.add("unreadable: " + folder + " (" + e.getMessage() + ")");
+    }
+  }
+
   public boolean hasCubins() {
     return files.keySet().stream().anyMatch(AreaFiles::isCubin);
   }
@@ -69,6 +83,9 @@ public final class AreaFiles {
   SortedMap<String, byte[]> shipped() {
     SortedMap<String, byte[]> shipped = new TreeMap<>(files);
     shipped.remove(SIGNATURES);
+    shipped.put(
+        Fingerprints.FILE_NAME,
+        Fingerprints.write(Layout.fingerprintsOf(signatures())).getBytes(UTF_8));
     return shipped;
   }
 }

@@ -1,6 +1,7 @@
 package dev.warpjar.compiler.store;
 
 import dev.warpjar.compiler.toolkit.SourceRoots;
+import dev.warpjar.ptx.headers.SuppliedHeaders;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,9 +9,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 
 /** The hashes of the files that areas are made from. One build hashes each file once. */
@@ -19,11 +22,30 @@ public final class Inputs {
   private static final String UNSETTLED = "edited-during-the-build";
 
   private final SourceRoots roots;
-  private final Map<String, String> hashes = new ConcurrentHashMap<>();
+  private final Map<String, String> hashes;
+  private final Set<String> changeable;
   private final long startMillis = System.currentTimeMillis();
 
   public Inputs(SourceRoots roots) {
+    this(roots, new ConcurrentHashMap<>(), Set.of());
+  }
+
+  private Inputs(SourceRoots roots, Map<String, String> hashes, Set<String> changeable) {
     this.roots = roots;
+    this.hashes = hashes;
+    this.changeable = changeable;
+  }
+
+  /** Returns these as a lock sees them: it outlives the release whose headers it was made with. */
+  public Inputs forLock() {
+    return new Inputs(
+        roots,
+        hashes,
+        SuppliedHeaders.NAMES.stream().map(name -> "supplied/" + name).collect(Collectors.toSet()));
+  }
+
+  boolean mayChange(String name) {
+    return changeable.contains(name);
   }
 
   /** Takes a portable name, or the absolute path of a file of the toolkit or the system. */

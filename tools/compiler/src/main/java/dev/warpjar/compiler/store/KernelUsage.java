@@ -16,11 +16,10 @@ public record KernelUsage(
   /** The file beside an area's manifest that lists these. */
   public static final String FILE_NAME = "usage.txt";
 
-  private static final String FORMAT = "warpjar-usage";
   private static final int FIELDS = 7;
 
   public static byte[] write(List<KernelUsage> usages) {
-    Rows rows = new Rows(FORMAT);
+    Rows rows = new Rows(Format.USAGE);
     for (KernelUsage u : usages) {
       rows.add(
           u.entry,
@@ -40,7 +39,7 @@ public record KernelUsage(
    * @throws IllegalArgumentException if it is damaged
    */
   public static List<KernelUsage> read(byte[] content) {
-    return Rows.read(FORMAT, content).stream().map(KernelUsage::of).toList();
+    return Rows.read(Format.USAGE, content).stream().map(KernelUsage::of).toList();
   }
 
   private static KernelUsage of(List<String> row) {

@@ -4,6 +4,8 @@ import dev.warpjar.compiler.model.BuildException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -37,6 +39,23 @@ public final class LibraryHeaders {
       }
     }
     return all.headers;
+  }
+
+  /** Tells whether any of these jars and folders has a file. */
+  public static boolean anyHas(List<Path> libraries, String file) {
+    try (var loader = new URLClassLoader(urlsOf(libraries), null)) {
+      return loader.findResource(file) != null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static URL[] urlsOf(List<Path> libraries) throws IOException {
+    URL[] urls = new URL[libraries.size()];
+    for (int i = 0; i < urls.length; i++) {
+      urls[i] = libraries.get(i).toUri().toURL();
+    }
+    return urls;
   }
 
   private void addJar(Path library) {

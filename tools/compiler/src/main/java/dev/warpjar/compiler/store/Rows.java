@@ -2,7 +2,6 @@ package dev.warpjar.compiler.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,14 +12,13 @@ import java.util.stream.Collectors;
  * line. A field is a bare word, or any text in double quotes with Java's escapes.
  */
 final class Rows {
-  private static final int VERSION = 1;
   private static final Pattern BARE = Pattern.compile("[!#-\\[\\]-~]+");
   private static final Pattern FIELD = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|[^ ]+");
 
   private final StringBuilder text = new StringBuilder();
 
-  Rows(String format) {
-    add(format, VERSION);
+  Rows(Format format) {
+    add(format.word, format.version);
   }
 
   void add(Object... fields) {
@@ -46,17 +44,11 @@ final class Rows {
   /**
    * Returns the rows after the first.
    *
-   * @throws IllegalArgumentException if the first names another format or version
+   * @throws IllegalArgumentException if the first names another format, or a later version
    */
-  static List<List<String>> read(String format, byte[] content) {
-    List<List<String>> rows = new ArrayList<>();
-    new String(content, UTF_8).lines().forEach(line -> rows.add(fields(line)));
-    if (rows.isEmpty() || !rows.removeFirst().equals(List.of(format, "" + VERSION))) {
-      throw new IllegalArgumentException(
-          "it does not start with '%s %s', so it is damaged or from a later Warpjar"
-              .formatted(format, VERSION));
-    }
-    return rows;
+  static List<List<String>> read(Format format, byte[] content) {
+    int _ = format.versionOf(content);
+    return new String(content, UTF_8).lines().skip(1).map(Rows::fields).toList();
   }
 
   private static List<String> fields(String line) {

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,30 +19,50 @@ import java.util.Optional;
 
 /** Reads what {@link SignatureWriter} wrote. The stamp beside the file has vouched for it. */
 final class SignatureReader {
+  private final int version;
   private final Deque<List<String>> rows;
   private final Map<String, CType> labelled = new HashMap<>();
 
   SignatureReader(byte[] content) {
-    rows = new ArrayDeque<>(Rows.read(SignatureWriter.FORMAT, content));
+    version = Format.SIGNATURES.versionOf(content);
+    rows = new ArrayDeque<>(Rows.read(Format.SIGNATURES, content));
   }
 
   AreaInterface read() {
     List<Kernel> kernels = new ArrayList<>();
     List<Variable> variables = new ArrayList<>();
+    List<AreaInterface.Constant> values = new ArrayList<>();
+    Map<String, CType> targets = new LinkedHashMap<>();
     while (!rows.isEmpty()) {
       List<String> row = rows.remove();
       switch (row.getFirst()) {
         case "kernel" ->
-            kernels.add(new Kernel(row.get(1), row.get(2), row.get(3), row.get(4), members()));
+            kernels.add(
+                new Kernel(row.get(1), row.get(2), row.get(3), row.get(4), members(), added(row)));
         case "variable" -> {
           boolean readOnly = Boolean.parseBoolean(row.get(3));
           variables.add(
-              new Variable(row.get(1), row.get(2), members().getFirst(), readOnly, row.get(4)));
+              new Variable(
+                  row.get(1), row.get(2), members().getFirst(), readOnly, row.get(4), flag(row)));
         }
+        case "value" ->
+            values.add(
+                new AreaInterface.Constant(
+                    row.get(1), type(row.get(2)), Long.parseLong(row.get(3)), row.get(4)));
+        case "target" -> targets.put(row.get(1), type(row.get(2)));
         default -> labelled.put(row.get(1), compound(row));
       }
     }
-    return new AreaInterface(kernels, variables);
+    return new AreaInterface(kernels, variables, values, targets, version == 1);
+  }
+
+  /** Returns the field that version 2 added to a row. */
+  private String added(List<String> row) {
+    return version == 1 ? "" : row.get(5);
+  }
+
+  private boolean flag(List<String> row) {
+    return Boolean.parseBoolean(added(row));
   }
 
   private CType compound(List<String> row) {
@@ -50,11 +71,14 @@ final class SignatureReader {
           new CType.Pointer(
               row.get(2),
               row.get(3).equals("none") ? Optional.empty() : Optional.of(scalar(row.get(3))),
-              Integer.parseInt(row.get(4)));
+              Integer.parseInt(row.get(4)),
+              added(row));
       case "array" -> new CType.Array(type(row.get(2)), Long.parseLong(row.get(3)));
       case "struct" ->
-          new CType.Struct(row.get(2), Long.parseLong(row.get(3)), row.get(4), members());
-      case "enum" -> new Enumeration(row.get(2), scalar(row.get(3)), row.get(4), constants());
+          new CType.Struct(
+              row.get(2), Long.parseLong(row.get(3)), row.get(4), members(), flag(row));
+      case "enum" ->
+          new Enumeration(row.get(2), scalar(row.get(3)), row.get(4), constants(), flag(row));
       default -> throw new IllegalArgumentException("unknown row " + row);
     };
   }

@@ -9,9 +9,8 @@ import java.util.Map;
 
 /** Stores an area's interface. Each compound type gets a label, in a row above its first use. */
 final class SignatureWriter {
-  static final String FORMAT = "warpjar-signatures";
 
-  private final Rows rows = new Rows(FORMAT);
+  private final Rows rows = new Rows(Format.SIGNATURES);
   private final Map<CType, String> labels = new HashMap<>();
 
   private SignatureWriter() {}
@@ -19,12 +18,23 @@ final class SignatureWriter {
   static byte[] write(AreaInterface area) {
     SignatureWriter writer = new SignatureWriter();
     for (AreaInterface.Kernel k : area.kernels()) {
-      writer.withMembers(k.parameters(), "kernel", k.entry(), k.namespace(), k.name(), k.doc());
+      writer.withMembers(
+          k.parameters(), "kernel", k.entry(), k.namespace(), k.name(), k.doc(), k.javaName());
     }
     for (AreaInterface.Variable v : area.variables()) {
       writer.withMembers(
-          List.of(v.declaration()), "variable", v.symbol(), v.namespace(), v.readOnly(), v.doc());
+          List.of(v.declaration()),
+          "variable",
+          v.symbol(),
+          v.namespace(),
+          v.readOnly(),
+          v.doc(),
+          v.foreign());
     }
+    for (AreaInterface.Constant c : area.constants()) {
+      writer.rows.add("value", c.name(), writer.label(c.type()), c.bits(), c.doc());
+    }
+    area.targets().forEach((key, type) -> writer.rows.add("target", key, writer.label(type)));
     return writer.rows.toBytes();
   }
 
@@ -51,12 +61,13 @@ final class SignatureWriter {
               label,
               p.pointee(),
               p.element().map(Object::toString).orElse("none"),
-              p.alignment());
+              p.alignment(),
+              p.target());
       case CType.Array a -> rows.add("array", label, label(a.element()), a.length());
       case CType.Struct s ->
-          withMembers(s.fields(), "struct", label, s.name(), s.sizeBytes(), s.doc());
+          withMembers(s.fields(), "struct", label, s.name(), s.sizeBytes(), s.doc(), s.inHeader());
       case CType.Enumeration e -> {
-        rows.add("enum", label, e.name(), e.base(), e.doc());
+        rows.add("enum", label, e.name(), e.base(), e.doc(), e.inHeader());
         e.constants().forEach(constant -> rows.add("constant", constant.name(), constant.value()));
       }
     }

@@ -2,7 +2,6 @@ package dev.warpjar.compiler.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.warpjar.compiler.toolkit.SuppliedHeaders;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.io.File;
 import java.nio.file.Files;
@@ -27,7 +26,6 @@ public record StampedArea(
     AreaFiles files, SortedMap<String, List<String>> settings, SortedMap<String, String> inputs) {
 
   private static final String STAMP = "stamp.txt";
-  private static final String FORMAT = "warpjar-stamp";
 
   public void write(Path folder) {
     SortedMap<String, byte[]> all = new TreeMap<>(files.all());
@@ -39,7 +37,7 @@ public record StampedArea(
 
   private static byte[] stamp(
       Map<String, List<String>> settings, Map<String, String> inputs, Map<String, String> files) {
-    Rows rows = new Rows(FORMAT);
+    Rows rows = new Rows(Format.STAMP);
     settings.forEach(
         (name, words) -> {
           List<String> row = new ArrayList<>(List.of("setting", name));
@@ -71,7 +69,7 @@ public record StampedArea(
     SortedMap<String, String> hashes = new TreeMap<>();
     byte[] stamp = Disk.readClean(stampFile);
     try {
-      for (List<String> row : Rows.read(FORMAT, stamp)) {
+      for (List<String> row : Rows.read(Format.STAMP, stamp)) {
         if (row.size() > 1 && row.getFirst().equals("setting")) {
           stamped.put(row.get(1), row.subList(2, row.size()));
         } else if (row.size() == 3) {
@@ -89,6 +87,9 @@ public record StampedArea(
     compareSettings(folder, stamped, settings, found);
     compareInputs(folder, inputs, current, found);
     AreaFiles files = readFiles(folder, hashes, found);
+    if (found.isEmpty()) {
+      files.checkVersions(folder, found);
+    }
     found.forEach(problems);
     return Optional.of(new StampedArea(files, settings, inputs)).filter(_ -> found.isEmpty());
   }
@@ -119,7 +120,7 @@ public record StampedArea(
     then.forEach(
         (name, hash) -> {
           String today = now.hash(name);
-          if (!today.equals(hash) && !SuppliedHeaders.isStillServed(name, hash)) {
+          if (!today.equals(hash) && !now.mayChange(name)) {
             String change =
                 today.equals(Inputs.ABSENT)
                     ? "is gone"

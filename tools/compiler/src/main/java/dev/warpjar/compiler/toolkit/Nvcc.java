@@ -61,25 +61,36 @@ public final class Nvcc {
 
   /** Compiles the code to ship. {@code source} is relative to the source folder. */
   public Output compile(SourceRoots roots, Path source, PtxTier tier, AreaSettings settings) {
-    Output raw = run(roots, source, tier, settings.defines(), settings.nvccArgs());
+    Output raw = run(roots, source, "", tier, settings.defines(), settings.nvccArgs());
     return new Output(StablePtx.of(raw.ptx(), roots), raw.inputs(), raw.warnings());
   }
 
-  /** Compiles the same declarations again, for the sake of their debug sections. */
-  public String describe(SourceRoots roots, Path source, PtxTier tier, AreaSettings settings) {
+  /**
+   * Compiles the same declarations again, and any {@code appendix}, for the sake of their debug
+   * sections.
+   */
+  public String describe(
+      SourceRoots roots, Path source, String appendix, PtxTier tier, AreaSettings settings) {
     List<String> arguments = new ArrayList<>(settings.nvccArgs());
     boolean debugAnyway = arguments.contains("-G") || arguments.contains("--device-debug");
     arguments.removeIf(DEBUG_LEVEL.asMatchPredicate());
     // nvcc does not describe an unused __grid_constant__ parameter, so the attribute is swapped.
     arguments.addAll(List.of("-G", "-w", "-Dgrid_constant=unused"));
+    // Nor the fields of a struct that no code touches, unless it is told to keep them.
+    arguments.addAll(List.of("-Xcudafe", "--no_remove_unneeded_entities"));
     if (!debugAnyway) {
       arguments.add("-U__CUDACC_DEBUG__");
     }
-    return run(roots, source, tier, settings.defines(), arguments).ptx();
+    return run(roots, source, appendix, tier, settings.defines(), arguments).ptx();
   }
 
   private Output run(
-      SourceRoots roots, Path source, PtxTier tier, List<String> defines, List<String> arguments) {
+      SourceRoots roots,
+      Path source,
+      String appendix,
+      PtxTier tier,
+      List<String> defines,
+      List<String> arguments) {
     Path file = roots.source().resolve(source);
     requireInert(SourceRoots.slashed(file), "$`\"\\\n", "rename or move it");
     List<String> command =
@@ -95,9 +106,14 @@ public final class Nvcc {
       }
       command.add(argument);
     }
-    command.add((source.toString().startsWith("-") ? "./" : "") + source);
     return Processes.withScratch(
         scratch -> {
+          if (appendix.isEmpty()) {
+            command.add((source.toString().startsWith("-") ? "./" : "") + source);
+          } else {
+            String both = "#include \"" + SourceRoots.slashed(source) + "\"\n" + appendix;
+            command.add(Files.writeString(scratch.resolve("warpjar-probes.cu"), both).toString());
+          }
           Path ptx = scratch.resolve("out.ptx");
           Path rule = scratch.resolve("out.d");
           command.addAll(

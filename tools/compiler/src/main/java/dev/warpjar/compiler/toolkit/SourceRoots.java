@@ -77,6 +77,12 @@ public final class SourceRoots {
     return portableName(reported).flatMap(this::resolve).filter(Files::isRegularFile);
   }
 
+  /** Tells a file of the project, or of a folder beside the sources, from a library's. */
+  public boolean isAuthors(Path file) {
+    return !file.startsWith(roots.getLast())
+        && (file.startsWith(project) || file.startsWith(source().resolve("..").normalize()));
+  }
+
   private String name(int root, Path file) {
     return label(root) + "/" + slashed(roots.get(root).relativize(file));
   }

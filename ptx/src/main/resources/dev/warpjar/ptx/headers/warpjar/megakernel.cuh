@@ -10,9 +10,16 @@
 //   __device__ bool settled(const Solver&, warpjar::Round, float* sums);   // one thread
 #pragma once
 
-#include <type_traits>
-
 namespace warpjar {
+
+// NVRTC has no <type_traits>.
+namespace traits {
+template <bool> struct Flag {};
+template <bool, class Yes, class No> struct Choice { using type = No; };
+template <class Yes, class No> struct Choice<true, Yes, No> { using type = Yes; };
+template <class, class> struct Same { static constexpr bool value = false; };
+template <class T> struct Same<T, T> { static constexpr bool value = true; };
+}  // namespace traits
 
 struct Round {
   int index;        // From 0.
@@ -24,8 +31,8 @@ struct Round {
 template <class Index>
 class Share {
   // Unsigned, so that the step past the last index cannot overflow.
-  using Position = std::conditional_t<sizeof(Index) < 8 && std::is_signed<Index>::value, unsigned,
-                                      unsigned long long>;
+  using Position = typename traits::Choice<(sizeof(Index) < 8 && Index(-1) < Index(1)), unsigned,
+                                           unsigned long long>::type;
   Position at, count;
 
  public:
@@ -171,14 +178,14 @@ class Barrier {
 
 // Runs a phase, and returns whether a thread of the block voted.
 template <class Phase>
-__device__ __forceinline__ bool run_phase(Phase phase, std::true_type) {
-  static_assert(std::is_same<decltype(phase()), bool>::value, "a phase with votes() returns bool");
+__device__ __forceinline__ bool run_phase(Phase phase, traits::Flag<true>) {
+  static_assert(traits::Same<decltype(phase()), bool>::value, "a phase with votes() returns bool");
   return __syncthreads_or(phase());
 }
 
 template <class Phase>
-__device__ __forceinline__ bool run_phase(Phase phase, std::false_type) {
-  static_assert(std::is_void<decltype(phase())>::value, "a phase without votes() returns void");
+__device__ __forceinline__ bool run_phase(Phase phase, traits::Flag<false>) {
+  static_assert(traits::Same<decltype(phase()), void>::value, "a phase without votes() returns void");
   phase();
   return false;
 }
@@ -339,7 +346,7 @@ __device__ __forceinline__ void iterate(const Program& program, const State& sta
   static constexpr bool warpjar_votes_##name = WARPJAR_OPTIONS(VOTER, __VA_ARGS__) false;         \
   __device__ __forceinline__ bool warpjar_run_##name(WARPJAR_PARAMETERS) const {                  \
     return ::warpjar::megakernel_v1::run_phase([&] { return WARPJAR_CALL(name, __VA_ARGS__); },   \
-                                               std::integral_constant<bool, warpjar_votes_##name>()); \
+                                               warpjar::traits::Flag<warpjar_votes_##name>()); \
   }
 
 #define WARPJAR_UNTIL_

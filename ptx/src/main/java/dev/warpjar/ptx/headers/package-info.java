@@ -1,0 +1,5 @@
+/** The C++ headers that come with Warpjar. */
+@NullMarked
+package dev.warpjar.ptx.headers;
+
+import org.jspecify.annotations.NullMarked;
