@@ -65,6 +65,7 @@
         <artifactId>warpjar-maven-plugin</artifactId>
         <configuration>
           <packageName>dev.warpjar.examples.kernels</packageName>
+          <bindings>2</bindings>
           <areas>
             <area>
               <name>nearest</name>

@@ -20,6 +20,8 @@ module dev.warpjar.examples {
       info.picocli;
   opens dev.warpjar.examples.knn to
       info.picocli;
+  opens dev.warpjar.examples.pages to
+      info.picocli;
   opens dev.warpjar.examples.saxpy to
       info.picocli;
 }

@@ -6,6 +6,7 @@ import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
 import dev.warpjar.benchmarks.megakernel.MegakernelBenchmark;
 import dev.warpjar.benchmarks.request.RequestBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
+import dev.warpjar.benchmarks.structs.StructBenchmark;
 import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,6 +29,7 @@ public final class Main implements Callable<Integer> {
           new RequestBenchmark(),
           RuntimeBenchmark.LAUNCH,
           RuntimeBenchmark.WHOLE,
+          new StructBenchmark(),
           new MegakernelBenchmark(),
           new MatmulBenchmark(),
           new KnnBenchmark(),

@@ -3,6 +3,7 @@ package dev.warpjar.examples;
 import dev.warpjar.examples.bfs.Bfs;
 import dev.warpjar.examples.edges.Edges;
 import dev.warpjar.examples.knn.Knn;
+import dev.warpjar.examples.pages.Pages;
 import dev.warpjar.examples.saxpy.Saxpy;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.WarpjarException;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       Bfs.class,
       Edges.class,
       Knn.class,
+      Pages.class,
       Saxpy.class,
     })
 public final class Examples {

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class GpuAddressTest {
   @Test
-  void theDiscoveryScriptsAddressesChooseWholeGpusAndMigInstances(@TempDir Path bin) throws Exception {
+  void theDiscoveryScriptsAddressesChooseWholeGpusAndMigInstances(@TempDir Path bin)
+      throws Exception {
     UUID whole = new UUID(1, 2);
     UUID divided = new UUID(3, 4);
     UUID firstInstance = new UUID(5, 6);

@@ -11,12 +11,6 @@ import java.util.function.UnaryOperator;
 
 /** A graph on a device, to be searched any number of times. */
 public final class DeviceSearch implements AutoCloseable {
-  // The struct Frontier, in ints.
-  private static final int FRONTIER_LENGTH = 8;
-  private static final int BEGIN_AT = 0;
-  private static final int END_AT = 1;
-  private static final int DENSE_ROUNDS_AT = 4;
-
   /** The kernel's threads for each vertex of a sparse frontier. */
   private static final int LANES = 8;
 
@@ -31,7 +25,7 @@ public final class DeviceSearch implements AutoCloseable {
   private final DeviceArray.OfInt neighbours;
   private final DeviceArray.OfInt distances;
   private final DeviceArray.OfInt queue;
-  private final DeviceArray.OfInt frontier;
+  private final DeviceArray.Of<Traversal.Frontier> frontier;
 
   /** Uploads the graph. */
   public DeviceSearch(Device gpu, Graph graph) {
@@ -41,7 +35,7 @@ public final class DeviceSearch implements AutoCloseable {
     neighbours = gpu.upload(graph.neighbours);
     distances = gpu.allocateInts(vertices);
     queue = gpu.allocateInts(2L * vertices);
-    frontier = gpu.allocateInts(FRONTIER_LENGTH);
+    frontier = gpu.allocate(Traversal.Frontier.TYPE, 1);
   }
 
   /**
@@ -50,7 +44,7 @@ public final class DeviceSearch implements AutoCloseable {
    */
   public List<Outcome> run(int source, UnaryOperator<Iteration> wishes) {
     distances.fill(-1);
-    frontier.fill(0);
+    frontier.asInts().fill(0);
     int edges = (int) neighbours.length();
     var state =
         new Traversal.Search(
@@ -63,8 +57,8 @@ public final class DeviceSearch implements AutoCloseable {
       if (legs.getLast().conditionMet()) {
         return legs;
       }
-      int[] now = frontier.toArray();
-      density = Math.min(1, (double) (now[END_AT] - now[BEGIN_AT]) * LANES * GROWTH / vertices);
+      Traversal.Frontier now = frontier.get(0);
+      density = Math.min(1, (double) (now.end() - now.begin()) * LANES * GROWTH / vertices);
     }
   }
 
@@ -75,7 +69,7 @@ public final class DeviceSearch implements AutoCloseable {
 
   /** Returns how many of the last search's rounds had a dense frontier. */
   public int denseRounds() {
-    return frontier.toArray()[DENSE_ROUNDS_AT];
+    return frontier.get(0).denseRounds();
   }
 
   @Override

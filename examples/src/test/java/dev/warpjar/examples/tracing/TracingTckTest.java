@@ -3,7 +3,9 @@ package dev.warpjar.examples.tracing;
 import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.tck.BackendTck;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class TracingTckTest extends BackendTck {
   @Override
   protected String backendName() {

@@ -1,0 +1,5 @@
+/** Arrays of structs, and tables of pointers. */
+@NullMarked
+package dev.warpjar.benchmarks.structs;
+
+import org.jspecify.annotations.NullMarked;
