@@ -15,6 +15,11 @@
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,6 +10,9 @@ module dev.warpjar {
   exports dev.warpjar.megakernel;
   exports dev.warpjar.model;
   exports dev.warpjar.spi;
+  exports dev.warpjar.spi.simulation to
+      dev.warpjar.backend.fake,
+      dev.warpjar.cli;
   exports dev.warpjar.spi.toolkit to
       dev.warpjar.backend.ffm,
       dev.warpjar.blas,

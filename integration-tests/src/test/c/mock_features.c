@@ -6,12 +6,20 @@ static int isZeroFrom(const void *start, size_t from, size_t size) {
   return from == size;
 }
 
-/* Priorities, addresses and copies. */
+/* Priorities, limits, addresses and copies. */
 
 CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
   CALL("");
   *least = 0;
   ANSWER(greatest, -5);
+}
+CUresult cuCtxGetLimit(size_t *bytes, CUlimit limit) {
+  CALL("%d", limit);
+  ANSWER(bytes, 5ull << 30);
+}
+CUresult cuCtxSetLimit(CUlimit limit, size_t bytes) {
+  CALL("%d, %zu", limit, bytes);
+  return CUDA_SUCCESS;
 }
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
   CALL("%u, %d", flags, priority);

@@ -10,6 +10,7 @@ module dev.warpjar.ptx {
   exports dev.warpjar.ptx.manifest to
       dev.warpjar,
       dev.warpjar.backend.common,
+      dev.warpjar.backend.fake,
       dev.warpjar.cli,
       dev.warpjar.compiler;
   exports dev.warpjar.ptx.syntax to

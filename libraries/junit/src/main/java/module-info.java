@@ -2,6 +2,7 @@
 module dev.warpjar.junit {
   requires transitive dev.warpjar;
   requires transitive org.junit.jupiter.api;
+  requires transitive org.junit.jupiter.params;
   requires dev.warpjar.backend.fake;
   requires static org.jspecify;
 

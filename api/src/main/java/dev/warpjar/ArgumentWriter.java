@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -62,17 +64,17 @@ final class ArgumentWriter implements BindingV1.Writer {
           "%s is a slice that is not aligned to %d bytes, as its type needs. Slice at a multiple."
               .formatted(argumentName(offset), alignment));
     }
-    putLong(offset, region.address());
+    putLong(offset, region.address()); block.noteArray(index, offset, region);
   }
 
   private String argumentName(int offset) {
     var signature = block.signature();
-    String kernel = MangledName.parse(signature.name()).qualifiedName();
+    String kernel = CppNames.of(signature.name());
     KernelParameter parameter = signature.parameters().get(index);
     String start =
         parameter.sizeBytes() > Long.BYTES
             ? "The pointer at byte " + offset + " of argument"
             : "Argument";
-    return "%s %d (%s) of %s".formatted(start, index + 1, parameter.name(), kernel);
+    return "%s %d (%s) of %s".formatted(start, index + 1, CppNames.ofParameter(parameter.name()), kernel);
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.warpjar.ptx.KernelParameter;
@@ -29,7 +31,7 @@ final class BoxedArguments {
         throw new IllegalArgumentException(
             "Argument %d of %s is %s, but its parameter is %s. Pass %s."
                 .formatted(
-                    i + 1, signature.name(), describe(values[i]), parameter, wanted(parameter)));
+                    i + 1, CppNames.of(signature.name()), describe(values[i]), parameter, wanted(parameter)));
       }
     }
   }

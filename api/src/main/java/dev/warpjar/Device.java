@@ -1,5 +1,11 @@
 package dev.warpjar;
 
+import dev.warpjar.model.DeviceLimit;
+import dev.warpjar.runtime.context.Limits;
+
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.DeviceOutOfMemoryException;
+
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DeviceCaps;
@@ -131,6 +137,24 @@ public final class Device extends Allocator implements AutoCloseable {
   public long freeMemoryBytes() {
     return context.freeMemoryBytes();
   }
+
+  /**
+   * Returns a limit in bytes.
+   *
+   * @throws UnsupportedOperationException without {@link DeviceFeature#LIMITS}
+   */
+  public long limit(DeviceLimit limit) { return new Limits(context).get(limit); }
+
+  /**
+   * Changes a limit for all users of this GPU in the process. The driver may round it up, and may
+   * wait for all of the GPU's work, so set it right after opening the device.
+   *
+   * @throws IllegalStateException if a kernel that uses the heap or the buffer has been launched
+   * @throws IllegalArgumentException if no GPU has such a limit
+   * @throws DeviceOutOfMemoryException if there is no room for it
+   * @throws UnsupportedOperationException without {@link DeviceFeature#LIMITS}
+   */
+  public void setLimit(DeviceLimit limit, long bytes) { new Limits(context).set(limit, bytes); }
 
   /**
    * Loads the area's best variant for this device, or shares it if it is loaded. A generated

@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.copy.StrictDownloads;
+
 import dev.warpjar.runtime.copy.QueuedCopies;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.StoredPointer;
@@ -70,7 +72,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Reads the array into host memory of any kind. */
   public final void copyTo(MemorySegment destination) {
-    device().copies.download(view.matching(destination.byteSize()), destination, null);
+    device().copies.download(view.matching(destination.byteSize()), destination, null); StrictDownloads.check(null, view.region(), null, element.bytes());
   }
 
   /** Queues a copy from pinned memory, which must keep its content until the copy has ended. */
@@ -82,7 +84,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Queues a copy to pinned memory. Wait for the stream or the buffer before reading that. */
   public final void copyTo(PinnedBuffer destination, DeviceStream stream) {
     QueuedCopies.toHost(
-        stream.queue, view.matching(destination.byteSize()), destination.openRange(), null);
+        stream.queue, view.matching(destination.byteSize()), destination.openRange(), null); StrictDownloads.check(stream.queue, view.region(), null, element.bytes());
   }
 
   /**
@@ -220,10 +222,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Returns a new Java array of the content. That is made while the device is still at work. */
   final Object readIntoNew(IntFunction<MemorySegment> newArray) {
     int length = heapLength();
-    return device()
-        .copies
-        .download(view.openRegion(), () -> newArray.apply(length), null)
-        .heapBase()
+    MemorySegment host = device().copies.download(view.openRegion(), () -> newArray.apply(length), null); StrictDownloads.check(null, view.region(), null, element.bytes()); return host.heapBase()
         .orElseThrow();
   }
 

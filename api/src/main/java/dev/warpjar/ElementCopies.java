@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.copy.StrictDownloads;
+
 import dev.warpjar.runtime.copy.CopyEngine;
 import dev.warpjar.runtime.memory.Region;
 import java.lang.foreign.MemorySegment;
@@ -97,7 +99,7 @@ final class ElementCopies {
       int bytes = (int) Math.min(part.length, region.bytes() - done);
       Region source = region.slice(done, bytes);
       array.device().copies.download(source, MemorySegment.ofArray(part).asSlice(0, bytes), null);
-      BindingV1.Reader in = new BindingV1.Reader(part, array.device(), source);
+      StrictDownloads.check(null, source, null, size); BindingV1.Reader in = new BindingV1.Reader(part, array.device(), source);
       for (int at = 0; at < bytes; at += size) {
         values.add(decoder.read(in, at));
       }

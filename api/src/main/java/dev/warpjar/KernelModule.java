@@ -32,9 +32,9 @@ public final class KernelModule implements AutoCloseable {
   }
 
   /**
-   * Finds a kernel by its name in PTX.
+   * Finds a kernel by its name in C++, such as {@code ns::scale<float>}, or in PTX.
    *
-   * @throws IllegalArgumentException listing the kernels, if none has that name
+   * @throws IllegalArgumentException listing the kernels, unless just one has that name
    */
   public Kernel kernel(String name) {
     checkOpen();

@@ -1,5 +1,7 @@
 package dev.warpjar.area;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+
 import dev.warpjar.ptx.PtxTier;
 import java.util.Objects;
 import java.util.Optional;
@@ -8,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The one kind of {@link ModuleRequest}. */
 record ImageRequest<K extends KernelArea>(
     K area, PtxTier tier, Optional<EmbeddedPtx.Cubin> cubin, Image image)
-    implements ModuleRequest<K> {
+    implements ModuleRequest<K>, AreaUsage.Source {
+ @Override public AreaUsage usage() { return area instanceof StoredArea stored ? stored.usage() : AreaUsage.NONE; }
+
   @Override
   public Artifact artifact() {
     return cubin.isPresent() ? Artifact.CUBIN : Artifact.PTX;

@@ -1,5 +1,7 @@
 package dev.warpjar.area;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.model.WarpjarException;
@@ -64,7 +66,16 @@ public abstract class StoredArea implements KernelArea {
     return name;
   }
 
-  private Contents contents() {
+  /** Reads what ptxas said of the cubins. An area without any has no such file. */
+ AreaUsage usage() {
+   try (InputStream in = open(AreaUsage.FILE_NAME)) {
+     return in == null ? AreaUsage.NONE : AreaUsage.read(in.readNBytes(ManifestText.MAX_LENGTH));
+   } catch (IOException | IllegalArgumentException e) {
+     throw new WarpjarException("Cannot read %s of area %s: %s. Build it again.".formatted(AreaUsage.FILE_NAME, name, e.getMessage()), e);
+   }
+ }
+
+ private Contents contents() {
     Contents known = contents;
     if (known == null) {
       known = readContents();

@@ -17,5 +17,7 @@ public enum DeviceFeature {
   /** Addresses, streams and contexts that are CUDA's own, which other libraries can use. */
   NATIVE_HANDLES,
   /** Kernels that work on a pinned buffer in place. */
-  MAPPED_MEMORY
+  MAPPED_MEMORY,
+ /** Changing the size of the stack, the heap and the buffer of {@code printf}. */
+ LIMITS
 }

@@ -31,11 +31,12 @@ public final class DeviceProfile {
           T4,
           A100,
           model("A10", 8, 6, 24, 72, 1536, 16, 100),
-          model("Orin", 8, 7, 64, 16, 1536, 16, 164),
+          integrated(model("Orin", 8, 7, 64, 16, 1536, 16, 164)),
           model("sm_88", 8, 8, 24, 72, 1536, 16, 100),
           L4,
           H100,
-          model("Thor", 11, 0, 128, 20, 1536, 24, 228),
+          // Thor's number in CUDA 12 lies between those of two discrete GPUs.
+ integrated(model("Thor", 10, 1, 128, 20, 1536, 24, 228)), model("sm_103", 10, 3, 80, 132, 2048, 32, 228), integrated(model("Thor", 11, 0, 128, 20, 1536, 24, 228)),
           RTX_5090);
 
   private static final int MOST_SHARED_BYTES = 1 << 19;
@@ -86,7 +87,9 @@ public final class DeviceProfile {
     return new DeviceProfile("Fake " + name, memoryGib << 30, facts);
   }
 
-  /** Returns a device of a tier's capability, with its limits or else the nearest lower one's. */
+  private static DeviceProfile integrated(DeviceProfile model) { return model.with(DeviceAttribute.INTEGRATED, 1); }
+
+ /** Returns a device of a tier's capability, with its limits or else the nearest lower one's. */
   public static DeviceProfile of(PtxTier tier) {
     ComputeCapability wanted = tier.capability();
     DeviceProfile nearest = T4;
@@ -95,7 +98,7 @@ public final class DeviceProfile {
     }
     return nearest.capability().equals(wanted)
         ? nearest
-        : nearest.withCapability(wanted).withName("Fake " + PtxTier.of(wanted));
+        : nearest.with(DeviceAttribute.INTEGRATED, 0).withCapability(wanted).withName("Fake " + PtxTier.of(wanted));
   }
 
   /** Returns a copy with another name. */

@@ -15,7 +15,7 @@ public record Finding(Kind kind, String kernel, String message) {
     MISALIGNED,
     /** An access to freed memory, or a {@code free} of what is not allocated. Stops the device. */
     USE_AFTER_FREE,
-    /** A value from memory that nothing has written. */
+    /** A value from memory that nothing has written, or from a lane that is absent. */
     UNINITIALIZED_READ,
     /** Two threads use the same bytes, one of them writes, and nothing orders them. */
     DATA_RACE,
@@ -33,8 +33,13 @@ public record Finding(Kind kind, String kernel, String message) {
     TIME_LIMIT,
     /** An instruction with operands that the hardware rejects. Stops the device. */
     ILLEGAL_INSTRUCTION,
-    /** Something that the fake cannot simulate, which may be right on a GPU. Stops the device. */
-    UNSUPPORTED
+    /** Something that the fake cannot simulate, which may be right on a GPU. Stops the device. */ UNSUPPORTED,
+ /** A read through {@code __ldg} or {@code const __restrict__} of what the launch writes. */
+ NON_COHERENT_READ,
+ /** In strict mode, an access that leaves the slice which was passed, but not its array. */
+ OUTSIDE_SLICE,
+ /** In strict mode, a copy to the host of elements that nothing has written. */
+ UNWRITTEN_DOWNLOAD
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.warpjar.ptx;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 /**
  * One parameter of a kernel.
  *
@@ -49,6 +51,6 @@ public record KernelParameter(
 
   @Override
   public String toString() {
-    return typeName + " " + name;
+    return typeName + " " + CppNames.ofParameter(name);
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpjar.ptx;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -19,6 +21,6 @@ public record KernelSignature(String name, List<KernelParameter> parameters) {
   public String toString() {
     return parameters.stream()
         .map(KernelParameter::toString)
-        .collect(Collectors.joining(", ", name + "(", ")"));
+        .collect(Collectors.joining(", ", CppNames.of(name) + "(", ")"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpjar.runtime.context;
 
+import dev.warpjar.spi.simulation.Simulator;
+
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceFeature;
@@ -29,6 +31,10 @@ public final class Context {
   public final long handle;
   public final Resources resources;
 
+ /** Null unless the driver is the fake. */
+ public final @Nullable Simulator simulator;
+
+
   private final GpuHealth health;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicInteger callsInFlight = new AtomicInteger();
@@ -36,7 +42,7 @@ public final class Context {
   private volatile @Nullable Workload workload;
 
   public Context(Driver driver, int ordinal, boolean tracksOrigins) {
-    this.driver = driver;
+    this.driver = driver; this.simulator = driver.feature(Simulator.class).orElse(null);
     this.caps = DriverCaps.read(driver, ordinal);
     this.resources = new Resources(this, tracksOrigins);
     this.health = GpuHealth.join(caps.uuid(), this);

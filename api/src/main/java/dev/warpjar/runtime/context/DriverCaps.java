@@ -1,5 +1,7 @@
 package dev.warpjar.runtime.context;
 
+import dev.warpjar.spi.ContextLimits;
+
 import static dev.warpjar.spi.DeviceAttribute.COMPUTE_CAPABILITY_MAJOR;
 import static dev.warpjar.spi.DeviceAttribute.COMPUTE_CAPABILITY_MINOR;
 import static dev.warpjar.spi.DeviceAttribute.MAX_BLOCK_DIM_X;
@@ -106,7 +108,7 @@ public record DriverCaps(
       case GRAPH_LOOPS ->
           driver.feature(Graphs.class).isPresent() && driver.feature(GraphLoops.class).isPresent();
       case MAPPED_MEMORY -> driver.feature(MappedMemory.class).isPresent();
-      case TENSOR_CORES -> capability.major() >= 7;
+      case LIMITS -> driver.feature(ContextLimits.class).isPresent(); case TENSOR_CORES -> capability.major() >= 7;
       case NATIVE_HANDLES -> driver.hasNativeHandles();
     };
   }

@@ -1,5 +1,9 @@
 package dev.warpjar.runtime.launch;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.warpjar.spi.simulation.PassedArrays;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.model.DeviceFeature;
@@ -23,12 +27,12 @@ import org.jspecify.annotations.Nullable;
  * The launch that is being put together on one stream, under its lock. This is the hot path: it
  * allocates only to grow. The native block holds a pointer for each argument, then the values.
  */
-public final class ArgumentBlock implements KernelLaunch {
+public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   private static final int FIRST_CAPACITY = 256;
   private static final Dim3 ONE = Dim3.of(1);
 
   private final WorkQueue queue;
-  private final Context context;
+  private final Context context; private final @Nullable List<Passed> arrays;
   private @Nullable CooperativeLauncher cooperativeLauncher;
   private @Nullable ClusterLauncher clusterLauncher;
   private MemorySegment memory = MemorySegment.NULL;
@@ -40,7 +44,7 @@ public final class ArgumentBlock implements KernelLaunch {
 
   public ArgumentBlock(WorkQueue queue) {
     this.queue = queue;
-    this.context = queue.context;
+    this.context = queue.context; this.arrays = context.simulator != null && context.simulator.isStrict() ? new ArrayList<>() : null;
   }
 
   /** Takes the stream's lock and zeroes the arguments. Unless this throws, {@link #end} follows. */
@@ -61,7 +65,7 @@ public final class ArgumentBlock implements KernelLaunch {
       for (int at = offsets[0]; at < offsets[offsets.length - 1]; at += Long.BYTES) {
         memory.set(JAVA_LONG, at, 0);
       }
-      openCalls++;
+      if (arrays != null) { arrays.clear(); } openCalls++;
     } catch (RuntimeException | Error e) {
       queue.end();
       throw e;
@@ -100,7 +104,14 @@ public final class ArgumentBlock implements KernelLaunch {
     return region.owner.tryUseOn(queue);
   }
 
-  @SuppressWarnings("ReferenceEquality")
+  /** Notes the extent of an array whose address has been written, if the driver asks for that. */
+ public void noteArray(int index, int offset, Region region) {
+   if (arrays != null) { arrays.add(new Passed(index, offset, region.bytes())); }
+ }
+
+ @Override public List<Passed> arrays() { return arrays == null ? List.of() : arrays; }
+
+ @SuppressWarnings("ReferenceEquality")
   public void launch(
       Dim3 blocks,
       Dim3 threads,

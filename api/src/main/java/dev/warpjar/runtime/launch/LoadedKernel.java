@@ -1,5 +1,7 @@
 package dev.warpjar.runtime.launch;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
@@ -33,7 +35,7 @@ public final class LoadedKernel {
     this.context = module.context;
     this.signature = signature;
     this.handle = handle;
-    this.label = module.request().area().name() + "." + signature.name();
+    this.label = module.request().area().name() + "." + CppNames.of(signature.name());
     List<KernelParameter> parameters = signature.parameters();
     this.sizes = parameters.stream().mapToInt(KernelParameter::sizeBytes).toArray();
     this.offsets = new int[sizes.length + 1];

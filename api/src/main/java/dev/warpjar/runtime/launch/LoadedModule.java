@@ -1,5 +1,8 @@
 package dev.warpjar.runtime.launch;
 
+import dev.warpjar.ptx.syntax.CppNames;
+import java.util.Objects;
+
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
@@ -39,12 +42,10 @@ public final class LoadedModule extends TrackedResource {
   }
 
   public LoadedKernel kernel(String name) {
-    KernelSignature signature = signatures.get(name);
-    if (signature == null) {
-      throw unknownKernel(name);
-    }
-    return call(() -> kernels.computeIfAbsent(name, _ -> lookUp(signature)));
-  }
+    List<String> symbols = CppNames.find(name, signatures.keySet());
+ if (symbols.size() != 1) { throw unknownKernel(name, symbols); }
+ KernelSignature signature = Objects.requireNonNull(signatures.get(symbols.getFirst()));
+ return call(() -> kernels.computeIfAbsent(signature.name(), _ -> lookUp(signature))); }
 
   private LoadedKernel lookUp(KernelSignature signature) {
     try {
@@ -56,7 +57,7 @@ public final class LoadedModule extends TrackedResource {
       throw ifNotFound(
           e,
           "%s declares the kernel %s, but its code lacks it. Export every kernel from every variant."
-              .formatted(request, signature.name()));
+              .formatted(request, CppNames.of(signature.name())));
     }
   }
 
@@ -81,21 +82,12 @@ public final class LoadedModule extends TrackedResource {
     return e.code() == DriverCodes.NOT_FOUND ? new IllegalArgumentException(message, e) : e;
   }
 
-  private IllegalArgumentException unknownKernel(String name) {
-    String known =
-        signatures.keySet().stream().limit(NAMES_IN_MESSAGE).collect(Collectors.joining(", "));
-    boolean mangled =
-        signatures.keySet().stream().anyMatch(each -> each.startsWith("_Z") && each.contains(name));
-    return new IllegalArgumentException(
-        "Area %s has no kernel '%s'. %s%s"
-            .formatted(
-                request.area().name(),
-                name,
-                signatures.isEmpty()
-                    ? "It has none: declare one __global__."
-                    : "Choose from: " + known + (signatures.size() > NAMES_IN_MESSAGE ? "…" : "."),
-                mangled ? " A kernel keeps its plain name if it is extern \"C\"." : ""));
-  }
+  private IllegalArgumentException unknownKernel(String name, List<String> namesakes) {
+ List<String> choices = CppNames.distinct(namesakes.isEmpty() ? signatures.keySet() : namesakes);
+ String known = choices.stream().limit(NAMES_IN_MESSAGE).collect(Collectors.joining(", "));
+ return new IllegalArgumentException("Area %s has %s '%s'. %s".formatted(request.area().name(), namesakes.isEmpty() ? "no kernel" : "several kernels called", name,
+   signatures.isEmpty() ? "It has none: declare one __global__." : "Choose from: " + known + (choices.size() > NAMES_IN_MESSAGE ? "…" : ".")));
+ }
 
   <T> T call(Supplier<T> calls) {
     return context.call(

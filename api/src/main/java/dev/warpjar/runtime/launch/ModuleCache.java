@@ -1,5 +1,8 @@
 package dev.warpjar.runtime.launch;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+import dev.warpjar.spi.simulation.Simulator;
+
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DriverException;
@@ -79,13 +82,14 @@ public final class ModuleCache {
     byte[] bytes = request.read();
     byte[] image = request.cubin().isPresent() ? bytes : Arrays.copyOf(bytes, bytes.length + 1);
     var kernels = request.area().kernels();
-    Events.Span span = Events.beginLoad();
+    Simulator simulator = context.simulator; AreaUsage usage = simulator == null ? AreaUsage.NONE : choice.usageOf(request); Events.Span span = Events.beginLoad();
     try {
       LoadedModule module =
           context.call(
               () -> {
                 long handle = LongCalls.get(() -> context.driver.loadModule(context.handle, image));
-                return context.resources.add(new LoadedModule(streams, request, kernels, handle));
+                if (simulator != null && !usage.kernels().isEmpty()) { simulator.describe(context.handle, handle, usage); }
+ return context.resources.add(new LoadedModule(streams, request, kernels, handle));
               });
       Events.endLoad(span, context, request, bytes.length);
       Log.debug(() -> "Loaded " + request + " on " + context.caps);

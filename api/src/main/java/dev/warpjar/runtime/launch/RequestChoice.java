@@ -1,5 +1,7 @@
 package dev.warpjar.runtime.launch;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+
 import dev.warpjar.area.AreaPtx;
 import dev.warpjar.area.EmbeddedPtx;
 import dev.warpjar.area.KernelArea;
@@ -46,7 +48,14 @@ final class RequestChoice {
     return best;
   }
 
-  private boolean isTooNew(EmbeddedPtx ptx) {
+  /** Returns what ptxas said of the cubin that a GPU like this device would load for a request. */
+ AreaUsage usageOf(ModuleRequest<?> request) {
+   return request.area().ptx().driverRequest(request.area(), request.tier(), caps.capability())
+      .flatMap(onGpu -> onGpu.cubin().map(cubin -> ((AreaUsage.Source) onGpu).usage().of(cubin.target())))
+      .orElse(AreaUsage.NONE);
+ }
+
+ private boolean isTooNew(EmbeddedPtx ptx) {
     return ptx.isa().introducedIn().compareTo(driver) > 0;
   }
 

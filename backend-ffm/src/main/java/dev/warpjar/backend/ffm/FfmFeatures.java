@@ -1,5 +1,11 @@
 package dev.warpjar.backend.ffm;
 
+import dev.warpjar.spi.ContextLimits;
+import dev.warpjar.model.DeviceLimit;
+
+import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_LIMIT;
+import static dev.warpjar.backend.ffm.DriverSymbol.CTX_SET_LIMIT;
+
 import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
 import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_STREAM_PRIORITY_RANGE;
@@ -20,7 +26,11 @@ import java.lang.foreign.MemorySegment;
 
 /** The optional features that are a plain call or two each. */
 record FfmFeatures(Libcuda cuda)
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory {
+    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory, ContextLimits {
+ @Override public long limit(long context, DeviceLimit limit) { return cuda.fetch(context, CTX_GET_LIMIT, limit.code()); }
+
+ @Override public void setLimit(long context, DeviceLimit limit, long bytes) { cuda.call(context, CTX_SET_LIMIT, limit.code(), bytes); }
+
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
     cuda.launch(context, LAUNCH_COOPERATIVE_KERNEL, stream, function, launch);

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.jcuda;
 
+import dev.warpjar.spi.ContextLimits;
+
 import dev.warpjar.backend.common.LibcudaBackend;
 import dev.warpjar.backend.common.UnusableException;
 import dev.warpjar.ptx.CudaVersion;
@@ -81,7 +83,7 @@ public final class JcudaBackend extends LibcudaBackend {
     offers.add(CooperativeLauncher.class, plain, "cuLaunchCooperativeKernel");
     offers.add(
         StreamPriorities.class, plain, "cuCtxGetStreamPriorityRange", "cuStreamCreateWithPriority");
-    offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
+    offers.add(ContextLimits.class, plain, "cuCtxGetLimit", "cuCtxSetLimit"); offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
     offers.add(AddressChecks.class, plain, "cuPointerGetAttribute");
     offers.add(MappedMemory.class, plain, "cuMemHostGetDevicePointer_v2");
     offers.add(RowCopies.class, new JcudaRowCopies(), "cuMemcpy2DAsync_v2");

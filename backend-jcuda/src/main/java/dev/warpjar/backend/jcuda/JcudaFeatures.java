@@ -1,5 +1,8 @@
 package dev.warpjar.backend.jcuda;
 
+import dev.warpjar.spi.ContextLimits;
+import dev.warpjar.model.DeviceLimit;
+
 import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
 import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
 import static dev.warpjar.backend.jcuda.Calls.call;
@@ -24,7 +27,17 @@ import jcuda.driver.JCudaDriver;
 
 /** The optional features that are a plain call or two each. */
 final class JcudaFeatures
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory {
+    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory, ContextLimits {
+ @Override public long limit(long context, DeviceLimit limit) {
+   long[] bytes = {0};
+   call(context, "cuCtxGetLimit", () -> JCudaDriver.cuCtxGetLimit(bytes, limit.code()));
+   return bytes[0];
+ }
+
+ @Override public void setLimit(long context, DeviceLimit limit, long bytes) {
+   call(context, "cuCtxSetLimit", () -> JCudaDriver.cuCtxSetLimit(limit.code(), bytes));
+ }
+
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
     HotCall.launch(HotCall.Kind.COOPERATIVE_LAUNCH, context, stream, function, launch);

@@ -1,5 +1,9 @@
 package dev.warpjar.junit;
 
+import org.opentest4j.TestAbortedException;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
+import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
+
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.warpjar.Device;
@@ -29,16 +33,13 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 
 /** One run of a {@link KernelTest}: it supplies the device, and inspects it afterwards. */
 final class KernelRun
-    implements TestTemplateInvocationContext, ParameterResolver, AfterEachCallback {
+    implements TestTemplateInvocationContext, ParameterResolver, AfterEachCallback, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler { private final Target target; private final TestArguments arguments;
   private final Backend backend;
   private final Optional<PtxTier> limit;
   private final Set<ModuleRequest<?>> loaded = ConcurrentHashMap.newKeySet();
   private @Nullable Device device;
 
-  KernelRun(Backend backend, Optional<PtxTier> limit) {
-    // A fake of its own keeps one run's findings and faults from the next.
-    this.backend =
-        backend instanceof FakeBackend ? FakeBackend.builder().checks(true).build() : backend;
+  KernelRun(Target target, TestArguments arguments, Optional<PtxTier> limit) { this.target = target; this.arguments = arguments; this.backend = target.backends().get();
     this.limit = limit;
   }
 
@@ -57,12 +58,12 @@ final class KernelRun
         .filter(
             tier ->
                 areas.stream().allMatch(area -> area.runnableTier(tier, capability).isPresent()))
-        .map(tier -> new KernelRun(backend, Optional.of(tier)));
+        .map(tier -> new KernelRun(target, arguments, Optional.of(tier)));
   }
 
   @Override
   public String getDisplayName(int invocationIndex) {
-    return backend.name() + ", " + limit.map(tier -> "up to " + tier).orElse("best tier");
+    return arguments.label() + target.name() + ", " + limit.map(tier -> "up to " + tier).orElse("best tier");
   }
 
   @Override
@@ -72,11 +73,11 @@ final class KernelRun
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == Device.class;
+    return parameter.getParameter().getType() == Device.class || (parameter.getDeclaringExecutable().equals(context.getRequiredTestMethod()) && arguments.covers(parameter.getParameter()));
   }
 
   @Override
-  public Device resolveParameter(ParameterContext parameter, ExtensionContext context) {
+  public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) { if (parameter.getParameter().getType() != Device.class) { return arguments.valueOf(parameter.getParameter()); }
     if (device == null) {
       DeviceOptions options =
           DeviceOptions.DEFAULT.withOriginTracking(true).withLoadListener(loaded::add);
@@ -86,12 +87,23 @@ final class KernelRun
   }
 
   @Override
-  public void afterEach(ExtensionContext context) {
+  public void handleTestExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+
+ @Override public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+
+ @Override public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+
+ private Throwable skipIfLacking(Throwable thrown) {
+   Optional<String> lack = backend instanceof FakeBackend fake && device != null ? Lacks.behind(thrown, fake, device.caps()) : Optional.empty();
+   return lack.<Throwable>map(reason -> new TestAbortedException("On " + getDisplayName(0) + ": " + reason, thrown)).orElse(thrown);
+ }
+
+ @Override public void afterEach(ExtensionContext context) {
     if (device == null) {
       return;
     }
     List<String> problems = new ArrayList<>();
-    boolean interrupted = Thread.interrupted(); // It would end the wait for the test's work.
+    Throwable ending = null; boolean interrupted = Thread.interrupted(); // It would end the wait for the test's work.
     try (Device gpu = device) {
       // A test that ended early had no chance to close things.
       if (context.getExecutionException().isEmpty()) {
@@ -101,7 +113,7 @@ final class KernelRun
         }
       }
     } catch (DeviceFaultException fault) {
-      problems.add(String.valueOf(fault.getMessage()));
+      ending = skipIfLacking(fault); if (ending instanceof DeviceFaultException) { problems.add(String.valueOf(fault.getMessage())); }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -109,13 +121,11 @@ final class KernelRun
     }
     if (backend instanceof FakeBackend fake) {
       String told = String.join("\n", problems); // A fault quotes the finding that caused it.
-      fake.findings().stream()
-          .map(Finding::message)
+      fake.findings().stream().filter(finding -> finding.kind() != Finding.Kind.UNSUPPORTED).map(Finding::message)
           .filter(finding -> !told.contains(finding))
           .forEach(problems::add);
     }
     if (!problems.isEmpty()) {
-      fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems));
-    }
+      fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems)); } if (ending instanceof TestAbortedException skip) { throw skip; }
   }
 }

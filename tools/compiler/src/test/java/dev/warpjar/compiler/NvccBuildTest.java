@@ -1,12 +1,13 @@
 package dev.warpjar.compiler;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+
 import static dev.warpjar.compiler.Project.targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.store.Disk;
-import dev.warpjar.compiler.store.KernelUsage;
 import dev.warpjar.ptx.manifest.AreaManifest;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,8 +48,8 @@ class NvccBuildTest {
     var few =
         AreaSettings.DEFAULT.withCubins(List.of("sm_90")).withNvccArgs(List.of("-maxrregcount=32"));
     project.compile(project.build().settings(few));
-    KernelUsage usage =
-        KernelUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt")))
+    AreaUsage.Kernel usage =
+        AreaUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt"))).kernels()
             .getFirst();
     assertThat(usage.registers()).isBetween(1, 32);
     assertThat(List.of(usage.stackBytes(), usage.spillStoreBytes(), usage.spillLoadBytes()))
@@ -85,9 +86,9 @@ class NvccBuildTest {
         .flatExtracting(variant -> variant.cubins().stream().map(variant::fileName).toList())
         .containsExactly(
             "sm_75.sm_75.cubin", "sm_75.sm_86.cubin", "sm_75.sm_120.cubin", "sm_90a.sm_90a.cubin");
-    List<KernelUsage> usages =
-        KernelUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt")));
-    assertThat(usages).extracting(KernelUsage::sharedBytes).containsExactly(0, 0, 0, 256);
+    List<AreaUsage.Kernel> usages =
+        AreaUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt"))).kernels();
+    assertThat(usages).extracting(AreaUsage.Kernel::sharedBytes).containsExactly(0, 0, 0, 256);
     assertThat(usages).allMatch(usage -> usage.registers() > 0);
   }
 

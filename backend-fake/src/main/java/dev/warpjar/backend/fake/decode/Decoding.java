@@ -64,8 +64,7 @@ public interface Decoding {
   int carry();
 
   /**
-   * Makes the operation wait for every live lane of the warp, as {@code .sync.aligned} asks, and
-   * orders its memory accesses with those lanes' earlier and later ones.
+   * Makes the operation wait for every live lane of the warp, as {@code .sync.aligned} asks.
    */
   void converge();
 

@@ -1,5 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
+import dev.warpjar.spi.ContextLimits;
+import dev.warpjar.model.DeviceLimit;
+
 import dev.warpjar.backend.fake.machine.Findings;
 import dev.warpjar.backend.fake.machine.LoopConditions;
 import dev.warpjar.backend.fake.machine.Machine;
@@ -32,7 +35,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The driver of one backend's simulated devices. A context is its device's ordinal plus a constant.
  */
-public final class FakeDriver implements Driver, CooperativeLauncher {
+public final class FakeDriver implements Driver, CooperativeLauncher, ContextLimits {
   private static final long FIRST_CONTEXT = Handles.WIDE - (1L << 32);
 
   final Handles handles = new Handles();
@@ -45,15 +48,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   private final PinnedMemory pinnedMemory = new PinnedMemory(this);
   private final Captures captures = new Captures(this);
   private final ReusedBlocks reusedBlocks = new ReusedBlocks(this);
-  private final List<Object> features =
-      List.of(
-          this,
-          pinnedMemory,
-          captures,
-          new FakeGraphs(this, captures),
-          reusedBlocks,
-          new FakePools(this),
-          new ForeignMemory(this));
+  private final List<Object> features;
   private final CudaVersion version;
 
   public FakeDriver(
@@ -63,7 +58,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
       InjectedFaults faults,
       Findings findings) {
     this.version = version;
-    this.faults = faults;
+    this.faults = faults; features = List.of(this, pinnedMemory, captures, new FakeGraphs(this, captures), reusedBlocks, new FakePools(this), new ForeignMemory(this), new Simulation(this, settings.strict()));
     var shuffle =
         settings.seed().isPresent() ? new SplittableRandom(settings.seed().getAsLong()) : null;
     scheduler = new Scheduler(shuffle);
@@ -201,7 +196,11 @@ public final class FakeDriver implements Driver, CooperativeLauncher {
   }
 
   @Override
-  public long freeMemoryBytes(long context) {
+  public long limit(long context, DeviceLimit limit) { return usable(context, "cuCtxGetLimit").limits.get(limit); }
+
+ @Override public void setLimit(long context, DeviceLimit limit, long bytes) { usable(context, "cuCtxSetLimit").limits.set(limit, bytes); }
+
+ @Override public long freeMemoryBytes(long context) {
     return usable(context, "cuMemGetInfo").freeBytes();
   }
 

@@ -1,9 +1,10 @@
 package dev.warpjar.backend.fake.driver;
 
+
 import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.machine.Progress;
-import dev.warpjar.backend.fake.race.Clock;
-import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.backend.fake.schedule.Progress;
+import dev.warpjar.backend.fake.check.race.Clock;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import org.jspecify.annotations.Nullable;

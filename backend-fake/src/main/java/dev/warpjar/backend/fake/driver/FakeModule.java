@@ -1,6 +1,9 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.backend.fake.instruction.SystemCalls;
+import dev.warpjar.ptx.manifest.AreaUsage;
+import dev.warpjar.ptx.syntax.CppNames;
+
+import dev.warpjar.backend.fake.effect.SystemCalls;
 import dev.warpjar.backend.fake.link.ModuleImage;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.HeapBudget;
@@ -27,7 +30,10 @@ final class FakeModule {
   /** The handles of the kernels that have been asked for. */
   final Map<String, Long> kernels = new ConcurrentHashMap<>();
 
-  private FakeModule(FakeDevice device, ModuleImage image) {
+  /** What ptxas has told of its cubin for this GPU. It is set before any kernel is asked for. */
+ volatile AreaUsage usage = AreaUsage.NONE;
+
+ private FakeModule(FakeDevice device, ModuleImage image) {
     this.device = device;
     this.image = image;
   }
@@ -87,7 +93,7 @@ final class FakeModule {
   private Allocation allocate(Variable variable) {
     var origin =
         variable.space().equals("const") ? Allocation.Origin.CONSTANT : Allocation.Origin.VARIABLE;
-    return device.allocate(variable.sizeBytes(), origin, variable.name(), LOAD);
+    return device.allocate(variable.sizeBytes(), origin, CppNames.of(variable.name()), LOAD);
   }
 
   long constantBytes() {

@@ -1,8 +1,9 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.backend.fake.machine.Progress;
-import dev.warpjar.backend.fake.race.Clock;
-import dev.warpjar.backend.fake.race.Ticket;
+
+import dev.warpjar.backend.fake.schedule.Progress;
+import dev.warpjar.backend.fake.check.race.Clock;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;

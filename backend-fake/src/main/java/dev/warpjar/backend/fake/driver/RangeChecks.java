@@ -1,13 +1,18 @@
 package dev.warpjar.backend.fake.driver;
 
+import dev.warpjar.backend.fake.check.race.Footprints;
+import dev.warpjar.backend.fake.machine.Places;
+import dev.warpjar.backend.fake.check.race.ReuseOrder;
+import dev.warpjar.backend.fake.check.race.WholePageUses;
+
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Messages;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.UniformPage;
-import dev.warpjar.backend.fake.race.Footprint;
-import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.backend.fake.check.race.Footprint;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.List;
 
@@ -18,12 +23,12 @@ record RangeChecks(Machine machine, Ticket ticket, boolean writes) {
     Allocation array = machine.addresses().near(address);
     if (array == null || !array.holds(address, bytes)) {
       throw refusal(
-          array != null && array.isFreed(), bytes, Messages.global(machine, List.of(), address));
+          array != null && array.isFreed(), bytes, Places.global(machine, List.of(), address));
     }
     if (machine.settings().checks()) {
-      Ticket rival = array.findRivalInBlock(ticket);
+      Ticket rival = ReuseOrder.findRival(array, ticket);
       if (rival != null) {
-        reportMissingWait(address, rival, Messages.earlyReuse(rival));
+        reportMissingWait(address, rival, ReuseOrder.describe(rival));
       }
       array.forEachPiece(address, bytes, (at, length) -> usePiece(array, at, length));
     }
@@ -48,18 +53,18 @@ record RangeChecks(Machine machine, Ticket ticket, boolean writes) {
     Footprint.Clash clash;
     long pageBase = at;
     if (uniform != null) {
-      clash = uniform.uses().findClash(ticket, writes);
-      array.replace(at, uniform.withUses(uniform.uses().plus(ticket, writes)));
+      WholePageUses uses = WholePageUses.of(uniform); clash = uses.findClash(ticket, writes);
+      array.replace(at, uniform.withNotes(uses.plus(ticket, writes)));
     } else {
       Page page = array.page(at);
       pageBase = page.base;
-      Footprint footprint = page.footprints.of(ticket);
+      Footprint footprint = Footprints.of(page).of(ticket);
       Footprint.Use use = writes ? Footprint.Use.WRITE : Footprint.Use.READ;
       footprint.bytes(use).setRange((int) (at - pageBase), length, true);
       clash = footprint.findClash(use, (int) (at - pageBase), length);
     }
     if (clash != null) {
-      reportMissingWait(pageBase + clash.offset(), clash.other(), Messages.clash(clash));
+      reportMissingWait(pageBase + clash.offset(), clash.other(), clash.describe());
     }
   }
 
@@ -75,7 +80,7 @@ record RangeChecks(Machine machine, Ticket ticket, boolean writes) {
                     .formatted(
                         ticket.description,
                         verb(),
-                        Messages.global(machine, List.of(), address),
+                        Places.global(machine, List.of(), address),
                         ending));
   }
 

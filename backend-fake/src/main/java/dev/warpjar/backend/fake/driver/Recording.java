@@ -1,7 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
+
 import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.backend.fake.memory.Allocation;
-import dev.warpjar.backend.fake.race.ReuseOrder;
+import dev.warpjar.backend.fake.check.race.ReuseOrder;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.ReuseChecks;
@@ -59,7 +59,7 @@ final class ReusedBlocks implements ReuseChecks {
     if (array == null) {
       throw new DriverException(DriverCodes.OUT_OF_MEMORY, call, "");
     }
-    array.placeIn(block.order, ++block.uses);
+    block.order.place(array, ++block.uses);
     block.arrays.removeIf(Allocation::isFreed);
     block.arrays.add(array);
     openArrays.put(array.address, array);

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.link;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.program.InvalidPtx;
@@ -66,6 +68,6 @@ record Initializer(ModuleImage module, Variable variable, Allocation place) {
   }
 
   private InvalidPtx invalid(String problem) {
-    return new InvalidPtx(variable.line(), variable.name() + " " + problem);
+    return new InvalidPtx(variable.line(), CppNames.of(variable.name()) + " " + problem);
   }
 }

@@ -1,18 +1,20 @@
 package dev.warpjar.backend.fake.link;
 
+import java.util.Arrays;
+
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.MemoryOperand;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.machine.Access;
-import dev.warpjar.backend.fake.machine.Callee;
-import dev.warpjar.backend.fake.machine.Callee.Place;
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.code.Callee;
+import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.machine.Collective;
-import dev.warpjar.backend.fake.machine.DataFlow;
-import dev.warpjar.backend.fake.machine.Ordering;
-import dev.warpjar.backend.fake.machine.Program;
-import dev.warpjar.backend.fake.machine.Step;
+import dev.warpjar.backend.fake.code.DataFlow;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.program.BarrierPaths;
@@ -184,24 +186,7 @@ public final class InstructionDecoding implements Decoding {
 
   @Override
   public MemoryOperand memory(int index) {
-    Access access = access(index, takeSpace(), Ordering.WEAK);
-    return new MemoryOperand() {
-      @Override
-      public long load(Lanes lanes, int lane, long offset, int bytes) {
-        return ((Warp) lanes).memory.load(access.plus(offset), lane, bytes);
-      }
-
-      @Override
-      public void store(Lanes lanes, int lane, long offset, int bytes, long value) {
-        ((Warp) lanes).memory.store(access.plus(offset), lane, bytes, value);
-      }
-
-      @Override
-      public void requireAligned(Lanes lanes, int lane, long offset, int bytes) {
-        ((Warp) lanes).memory.requireAligned(access.plus(offset), lane, bytes);
-      }
-    };
-  }
+    return new MatrixMemory(access(index, takeSpace(), Ordering.WEAK)); }
 
   /** Returns a branch to each label that the instruction names, alone or in a list. */
   public List<Operation> branches() {
@@ -274,13 +259,18 @@ public final class InstructionDecoding implements Decoding {
     return byAddress;
   }
 
-  /** Returns where an argument or a result of a call is kept. */
-  public Place place(Operand operand, boolean isResult) {
-    if (symbol(operand) instanceof Symbol.Memory memory && unit.isInFrame(memory)) {
-      return unit.placeOf(memory);
-    }
-    return new Place(true, isResult ? slots.destination(operand) : source(operand, "b64"), 8);
-  }
+  /** Returns where an argument or a result of a call is kept: a vector has several places. */
+  public List<Place> places(Operand operand, boolean isResult) {
+ if (symbol(operand) instanceof Symbol.Memory memory && unit.isInFrame(memory)) { return unit.placesOf(memory); }
+ int[] parts = isResult ? slots.destinations(operand) : slots.sources(operand, "b64");
+ return Arrays.stream(parts).mapToObj(slot -> new Place(true, slot, Long.BYTES)).toList();
+ }
+
+ /** Tells whether an access is at a fixed and aligned place among the kernel's parameters. */
+ public boolean isParameter(Access access, int bytes) {
+   return access.space() == Space.PARAM && access.slot() == constant(0) && access.offset() >= 0
+      && access.offset() % bytes == 0 && access.offset() <= linker.parameterBytes - bytes;
+ }
 
   private @Nullable Symbol symbol(Operand operand) {
     return operand instanceof Operand.Name(String name, _) ? line.scope().find(name) : null;
@@ -310,10 +300,7 @@ public final class InstructionDecoding implements Decoding {
             "step " + position,
             constant(Warp.ALL),
             constant(0),
-            (warp, lanes, _, _) -> {
-              operation.execute(warp, lanes);
-              warp.order(lanes);
-            });
+            (warp, lanes, _, _) -> operation.execute(warp, lanes));
     return (lanes, mask) -> ((Warp) lanes).rendezvous.arrive(wholeWarp, mask);
   }
 

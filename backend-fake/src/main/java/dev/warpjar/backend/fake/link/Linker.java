@@ -1,13 +1,16 @@
 package dev.warpjar.backend.fake.link;
 
+import java.util.stream.Collectors;
+import dev.warpjar.ptx.syntax.CppNames;
+
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.machine.Callee;
-import dev.warpjar.backend.fake.machine.Code;
-import dev.warpjar.backend.fake.machine.DataFlow;
-import dev.warpjar.backend.fake.machine.Program;
-import dev.warpjar.backend.fake.machine.SharedLayout;
-import dev.warpjar.backend.fake.machine.Step;
+import dev.warpjar.backend.fake.code.Callee;
+import dev.warpjar.backend.fake.code.Code;
+import dev.warpjar.backend.fake.code.DataFlow;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.program.Arrangement;
 import dev.warpjar.backend.fake.program.Line;
@@ -44,17 +47,20 @@ public final class Linker {
   /** The addresses of shared variables, and the offsets of the kernel's parameters. */
   final Map<Symbol.Memory, Long> addresses = new HashMap<>();
 
-  private final Map<Routine, Unit> units = new LinkedHashMap<>();
+  final int parameterBytes;
+
+ private final Map<Routine, Unit> units = new LinkedHashMap<>();
   private final Routine kernel;
 
-  private Linker(ModuleImage module, Routine kernel, ComputeCapability device) {
-    this.module = module;
+  private Linker(ModuleImage module, Routine kernel, ComputeCapability device, Map<String, Integer> frames) { this.module = module;
     this.kernel = kernel;
     this.device = device;
     int position = 0;
     for (Routine routine : Postorder.of(kernel, this::calleesOf)) {
       Unit unit = new Unit(routine);
       unit.entry = position;
+// ptxas names no frame for a function that it has inlined.
+ unit.gpuFrameBytes = frames.isEmpty() ? unit.estimateGpuFrameBytes() : frames.getOrDefault(routine.function.name(), 0);
       position += unit.arrangement.entries.size();
       units.put(routine, unit);
       routine.mentioned.forEach(this::placeShared);
@@ -62,21 +68,23 @@ public final class Linker {
     stackCalleesAboveCallers();
     units.values().forEach(unit -> callees.put(unit.routine.function.name(), unit.asCallee()));
     slots = new SlotTable(units.values().stream().mapToInt(Unit::endSlot).max().orElseThrow());
-    int[] offsets = parameterOffsets(kernel);
-    for (int i = 0; i < kernel.parameters.size(); i++) {
+    int[] offsets = parameterOffsets(kernel); parameterBytes = offsets[offsets.length - 1]; for (int i = 0; i < kernel.parameters.size(); i++) {
       if (kernel.parameters.get(i) instanceof Symbol.Memory parameter) {
         addresses.put(parameter, (long) offsets[i]);
       }
     }
   }
 
-  /** Links a kernel, given what decodes an instruction. */
+  /**
+ * Links a kernel, given what decodes an instruction.
+ *
+ * @param frames the bytes of each function's frame as ptxas reported them, or none
+ */
   public static Program link(
       ModuleImage module,
       Routine kernel,
-      ComputeCapability device,
-      Function<InstructionDecoding, Operation> instructionSet) {
-    return new Linker(module, kernel, device).decode(instructionSet);
+      ComputeCapability device, Map<String, Integer> frames, Function<InstructionDecoding, Operation> instructionSet) {
+    return new Linker(module, kernel, device, frames).decode(instructionSet);
   }
 
   /** Returns the offset of each of a kernel's parameters, and then their total size. */
@@ -107,7 +115,7 @@ public final class Linker {
           memory,
           variable.isExtern()
               ? SharedLayout.addressOf(SharedLayout.DYNAMIC)
-              : shared.add(SourceNames.of(variable.name()), bytes, variable.alignmentBytes()));
+              : shared.add(CppNames.of(variable.name()), bytes, variable.alignmentBytes()));
     }
   }
 
@@ -119,7 +127,7 @@ public final class Linker {
         Unit callee = Objects.requireNonNull(units.get(routine));
         if (!settled.contains(routine)) {
           callee.firstSlot = Math.max(callee.firstSlot, caller.endSlot());
-          callee.stackBelow = Math.max(callee.stackBelow, caller.stackBelow + caller.frameBytes());
+          callee.stackBelow = Math.max(callee.stackBelow, caller.stackBelow + caller.gpuFrameBytes);
         }
       }
     }
@@ -140,24 +148,26 @@ public final class Linker {
                 : step(new InstructionDecoding(this, unit, line, steps.size()), instructionSet));
       }
       alignment = Math.max(alignment, unit.frameAlignment);
-      stackBytes = Math.max(stackBytes, unit.stackBelow + unit.frameBytes());
+      stackBytes = Math.max(stackBytes, unit.stackBelow + unit.gpuFrameBytes);
       localBytes += unit.localBytes();
       words = Math.max(words, unit.arrangement.slots.peakWords());
     }
     Callee entry = Objects.requireNonNull(callees.get(kernel.function.name()));
-    int stack = (int) Math.min(stackBytes, 1 << 20);
+    
     return new Program(
         new Code(steps, slots.list().size()),
         entry,
         slots.list(),
         shared,
         alignment,
-        stack,
-        (int) Math.min(stack, localBytes),
-        words);
+        (int) Math.min(stackBytes, Integer.MAX_VALUE), (int) Math.min(localBytes, Integer.MAX_VALUE), words, systemCalls(), new PointerTracing(Objects.requireNonNull(units.get(kernel)), addresses));
   }
 
-  private static Step jump(int from, int to, Line line) {
+  private Set<String> systemCalls() {
+ return units.keySet().stream().flatMap(routine -> routine.callees.stream()).filter(name -> !callees.containsKey(name)).collect(Collectors.toUnmodifiableSet());
+ }
+
+ private static Step jump(int from, int to, Line line) {
     return Step.of(InstructionDecoding.branch(from, to), line);
   }
 

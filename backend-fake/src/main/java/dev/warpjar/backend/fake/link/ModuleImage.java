@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.link;
 
+import dev.warpjar.ptx.syntax.CppNames;
+
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.program.InvalidPtx;
@@ -88,7 +90,7 @@ public final class ModuleImage {
     return new InvalidPtx(
         user.function.line(),
         "%s uses %s, which is declared but not defined: define it in this module"
-            .formatted(user.function.name(), name));
+            .formatted(CppNames.of(user.function.name()), CppNames.of(name)));
   }
 
   /** Gives each global and constant variable its memory and its first value. */

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.backend.fake.machine.Program;
-import dev.warpjar.backend.fake.machine.Program.Slot;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.code.Program.Slot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,23 +13,16 @@ final class SlotTable {
   private final List<Slot> slots;
   private final Map<Object, Integer> extras = new HashMap<>();
 
-  private final int zero;
-  private final int one;
+  
 
   private record Scratch(int index) {}
 
   SlotTable(int registerSlots) {
     slots = new ArrayList<>(Collections.nCopies(registerSlots, new Slot.Plain()));
-    zero = constant(0);
-    one = constant(1);
+    
   }
 
-  /**
-   * Returns the slot of a constant predicate. This adds no slot, so it also serves after linking.
-   */
-  int truth(boolean value) {
-    return value ? one : zero;
-  }
+  
 
   int constant(long value) {
     return extras.computeIfAbsent(value, _ -> add(new Slot.Constant(value)));

@@ -1,8 +1,10 @@
 package dev.warpjar.backend.fake.link;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.machine.Program.LaneValues;
-import dev.warpjar.backend.fake.machine.SharedLayout;
+import dev.warpjar.backend.fake.code.Program.LaneValues;
+import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.spi.DeviceAttribute;
@@ -34,9 +36,9 @@ final class SpecialRegisters {
   static LaneValues of(String name, String axis, SharedLayout shared) {
     return switch (name) {
       case "%tid" -> threadIndex(axis);
-      case "%ntid" -> axis(axis, warp -> warp.block.grid.request.block());
+      case "%ntid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.block()));
       case "%ctaid", "%clusterid" -> axis(axis, warp -> warp.block.index());
-      case "%nctaid", "%nclusterid" -> axis(axis, warp -> warp.block.grid.request.grid());
+      case "%nctaid", "%nclusterid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.grid()));
       case "%cluster_nctaid", "%cluster_nctarank" -> uniform(_ -> 1);
       case "%laneid" -> byLane(lane -> lane);
       case "%lanemask_eq" -> byLane(lane -> 1L << lane);
@@ -71,11 +73,11 @@ final class SpecialRegisters {
   }
 
   private static LaneValues uniform(ToLongFunction<Warp> value) {
-    return (warp, values) -> Arrays.fill(values, value.applyAsLong(warp));
+    return (warp, values) -> Arrays.fill(values, value.applyAsLong((Warp) warp));
   }
 
   private static LaneValues byLane(IntToLongFunction value) {
-    return (_, values) -> Arrays.setAll(values, value);
+    return perLaunch((_, values) -> Arrays.setAll(values, value));
   }
 
   private static LaneValues axis(String axis, Function<Warp, Dim3> box) {
@@ -85,11 +87,12 @@ final class SpecialRegisters {
 
   private static LaneValues threadIndex(String axis) {
     ToLongFunction<Dim3> component = component(axis);
-    return new LaneValues() {
-      @Override
-      public void fill(Warp warp, long[] values) {
-        Arrays.setAll(values, lane -> component.applyAsLong(warp.thread(lane)));
-      }
+    return perLaunch((warp, values) -> Arrays.setAll(values, lane -> component.applyAsLong(((Warp) warp).thread(lane))));
+ }
+
+ /** Marks values that are the same in each block. */
+ private static LaneValues perLaunch(LaneValues same) {
+ return new LaneValues() { @Override public void fill(Lanes warp, long[] values) { same.fill(warp, values); }
 
       @Override
       public boolean dependsOnBlock() {

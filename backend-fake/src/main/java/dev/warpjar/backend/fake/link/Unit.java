@@ -1,8 +1,11 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.backend.fake.machine.Callee;
-import dev.warpjar.backend.fake.machine.Callee.Place;
-import dev.warpjar.backend.fake.machine.Program;
+import dev.warpjar.ptx.syntax.CppNames;
+import java.util.stream.IntStream;
+
+import dev.warpjar.backend.fake.code.Callee;
+import dev.warpjar.backend.fake.code.Callee.Place;
+import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.program.Arrangement;
 import dev.warpjar.backend.fake.program.InvalidPtx;
 import dev.warpjar.backend.fake.program.Routine;
@@ -17,13 +20,18 @@ import java.util.Objects;
 final class Unit {
   private static final int MAX_FRAME_BYTES = 512 << 10;
 
-  final Routine routine;
+  // The return address and a few registers, as in a recursive Fibonacci function.
+ private static final int SAVED_BYTES = 24;
+
+ final Routine routine;
   final Arrangement arrangement;
   int entry;
   int firstSlot = Program.RESERVED_SLOTS;
   int frameAlignment = 16;
 
-  /** The most stack that its callers hold, recursion aside. */
+  int gpuFrameBytes;
+
+/** The most stack that its callers hold on a GPU, recursion aside. */
   long stackBelow;
 
   private final Map<Symbol.Memory, Integer> frameOffsets = new HashMap<>();
@@ -99,23 +107,28 @@ final class Unit {
     return Objects.requireNonNull(frameOffsets.get(memory));
   }
 
-  Place placeOf(Symbol symbol) {
-    if (symbol instanceof Symbol.Register register) {
-      return new Place(true, slotOf(register, 0), register.partBytes());
-    }
-    var memory = (Symbol.Memory) symbol;
-    return new Place(false, frameOffsetOf(memory), (int) memory.variable.sizeBytes());
-  }
+  List<Place> placesOf(Symbol symbol) {
+ if (symbol instanceof Symbol.Register register) {
+   return IntStream.range(0, register.parts()).mapToObj(part -> new Place(true, slotOf(register, part), register.partBytes())).toList();
+ }
+ var memory = (Symbol.Memory) symbol;
+ return List.of(new Place(false, frameOffsetOf(memory), (int) memory.variable.sizeBytes()));
+ }
+
+ private List<Place> placesOf(List<Symbol> symbols) { return symbols.stream().flatMap(symbol -> placesOf(symbol).stream()).toList(); }
+
+ /** Estimates its frame on a GPU from below: its local arrays, and what any caller saves. */
+ int estimateGpuFrameBytes() {
+   boolean saves = !routine.function.isKernel() && (routine.callsIndirectly() || !routine.callees.isEmpty());
+   return (int) Math.ceilDiv(localBytes(), Long.BYTES) * Long.BYTES + (saves ? SAVED_BYTES : 0);
+ }
 
   Callee asCallee() {
     List<Symbol> parameters = routine.function.isKernel() ? List.of() : routine.parameters;
     return new Callee(
-        routine.function.name(),
-        entry,
+        CppNames.of(routine.function.name()), entry,
         firstSlot,
         endSlot(),
-        frameBytes,
-        parameters.stream().map(this::placeOf).toList(),
-        routine.results.stream().map(this::placeOf).toList());
+        frameBytes, gpuFrameBytes, placesOf(parameters), placesOf(routine.results));
   }
 }

@@ -1,20 +1,27 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+import org.jspecify.annotations.Nullable;
+import dev.warpjar.backend.fake.code.SharedLayout;
+
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.race.ReadLog;
+import dev.warpjar.backend.fake.check.race.ReadLog;
 import java.util.Arrays;
 
 /** The shared addresses that a register held at its last use, and what they have in common. */
-final class AddressPattern {
-  private static final int HALF = Warp.COUNT / 2;
+public final class AddressPattern {
+  private static final int HALF = Lanes.COUNT / 2;
 
-  final int[] addresses = new int[Warp.COUNT];
-  SharedArray array;
+  public final int[] addresses = new int[Lanes.COUNT];
+  public Page page;
 
-  /** Where the checks have logged a read of this array at these addresses, in this stretch. */
-  final ReadLog.Bookmark logged = new ReadLog.Bookmark();
+ /** Whether an observer has seen a read of this page at these addresses, in this stretch. */
+ public boolean isSeen;
 
-  private final long[] seen = new long[Warp.COUNT];
+ /** What the observer keeps about that read. */
+ public @Nullable Object notes;
+
+  private final long[] seen = new long[Lanes.COUNT];
   private int lowest;
   private int highest;
   private int differingBits;
@@ -29,27 +36,24 @@ final class AddressPattern {
   private int lowHalf;
   private int highHalf;
 
-  AddressPattern(SharedArray array) {
-    this.array = array;
-    bytes = array.page.bytes;
-  }
+  AddressPattern(Page page) { this.page = page; bytes = page.bytes; }
 
   void update(long[] register) {
-    logged.clear();
+    isSeen = false;
     if (!Arrays.equals(register, seen)) {
       analyze(register);
     }
   }
 
   private void analyze(long[] register) {
-    System.arraycopy(register, 0, seen, 0, Warp.COUNT);
+    System.arraycopy(register, 0, seen, 0, Lanes.COUNT);
     int first = (int) register[0];
     int least = first;
     int most = first;
     int differing = 0;
     int offUniform = 0;
     int offDense = 0;
-    for (int lane = 0; lane < Warp.COUNT; lane++) {
+    for (int lane = 0; lane < Lanes.COUNT; lane++) {
       int address = (int) register[lane];
       addresses[lane] = address;
       least = Math.min(least, address);
@@ -66,22 +70,20 @@ final class AddressPattern {
     halvesAreDense = offDense == 0;
     lowHalf = first;
     highHalf = addresses[HALF];
-    aimAt(array);
+    aimAt(page);
   }
 
   /** Finds the array that the addresses plus an offset are in or near, if there is one. */
-  void aim(long offset, SharedArray[] arrays) {
+  void aim(long offset, Page[] arrays) {
     long variable = SharedLayout.variableAt(lowest + offset);
     if (variable < arrays.length) {
       aimAt(arrays[(int) variable]);
     }
   }
 
-  private void aimAt(SharedArray target) {
-    logged.clear();
-    array = target;
-    bytes = target.page.bytes;
-    base = target.page.base;
+  private void aimAt(Page target) {
+    isSeen = false;
+    page = target; bytes = target.bytes; base = target.base;
     leastOffset = base - lowest;
     mostOffset = base + bytes.length - highest;
   }
@@ -111,7 +113,7 @@ final class AddressPattern {
       readRow(bytes, lowHalf + bias, values, 0);
       readRow(bytes, highHalf + bias, values, HALF);
     } else {
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
+      for (int lane = 0; lane < Lanes.COUNT; lane++) {
         values[lane] = Page.getFloat(bytes, addresses[lane] + bias);
       }
     }

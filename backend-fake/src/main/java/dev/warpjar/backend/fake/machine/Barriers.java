@@ -1,7 +1,9 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.race.BlockClocks;
-import dev.warpjar.backend.fake.race.Clock;
+import dev.warpjar.backend.fake.decode.Lanes;
+
+import dev.warpjar.backend.fake.check.race.BlockClocks;
+import dev.warpjar.backend.fake.check.race.Clock;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,11 +20,11 @@ public final class Barriers {
   /** The count of a barrier that waits for every thread that has not exited. */
   public static final int WHOLE_BLOCK = 0;
 
-  private static final int COUNT = 16;
+  public static final int COUNT = 16;
 
-  private final Block block;
+  private final Block block; private final List<Threads> warps = new ArrayList<>();
   private final Barrier[] barriers = new Barrier[COUNT];
-  private final Gathering[] gatherings = new Gathering[Warp.COUNT];
+  private final Gathering[] gatherings = new Gathering[Lanes.COUNT];
 
   /**
    * One instruction's use of a barrier.
@@ -42,7 +44,7 @@ public final class Barriers {
   /** Turns the numbers of true predicates and of threads into the value of a slot. */
   public record Reduction(int predicate, int destination, LongBinaryOperator result) {}
 
-  private record Result(Warp warp, int lanes, Reduction reduction) {}
+  private record Result(Threads warp, int lanes, Reduction reduction) {}
 
   /** The lanes of one warp that have come to a barrier. */
   private static final class Gathering {
@@ -62,28 +64,24 @@ public final class Barriers {
   }
 
   private static final class Barrier {
-    Clock past = Clock.ZERO;
-    int arrivals;
-    int waitingWarps;
-    int expectedWarps;
-  }
+    final int number; int arrivals; int waitingWarps; int expectedWarps;
 
-  Barriers(Block block) {
+ Barrier(int number) { this.number = number; } }
+
+  public Barriers(Block block) {
     this.block = block;
-    Arrays.setAll(barriers, _ -> new Barrier());
+    Arrays.setAll(barriers, Barrier::new);
     Arrays.setAll(gatherings, _ -> new Gathering());
   }
 
-  void reset() {
-    for (Barrier barrier : barriers) {
-      barrier.arrivals = 0;
-      barrier.past = Clock.ZERO;
-    }
-  }
+  /** Adds the next warp of the block. */
+ public void add(Threads warp) { warps.add(warp); }
 
-  public void arrive(Warp warp, int lanes, int barrier, int threads, Use use) {
+ public void reset() { for (Barrier barrier : barriers) { barrier.arrivals = 0; } }
+
+  public void arrive(Threads warp, int lanes, int barrier, int threads, Use use) {
     int lane = Integer.numberOfTrailingZeros(lanes);
-    if (barrier < 0 || barrier >= COUNT || threads < 0 || threads % Warp.COUNT != 0) {
+    if (barrier < 0 || barrier >= COUNT || threads < 0 || threads % Lanes.COUNT != 0) {
       throw warp.fault(
           Kind.ILLEGAL_INSTRUCTION,
           lane,
@@ -101,7 +99,7 @@ public final class Barriers {
     gathering.lanes |= lanes;
     gathering.position = warp.position();
     gathering.barrier = barrier;
-    gathering.expectedWarps = threads == WHOLE_BLOCK ? block.warps.length : threads / Warp.COUNT;
+    gathering.expectedWarps = threads == WHOLE_BLOCK ? block.warpCount : threads / Lanes.COUNT;
     gathering.waits = use.waits;
     Reduction reduction = use.reduction;
     if (reduction != null) {
@@ -112,14 +110,14 @@ public final class Barriers {
     arriveIfGathered(warp);
   }
 
-  private void checkAgreement(Warp warp, int lane, Gathering gathering, int barrier, Use use) {
+  private void checkAgreement(Threads warp, int lane, Gathering gathering, int barrier, Use use) {
     if (barrier != gathering.barrier) {
       throw warp.fault(
           Kind.DEADLOCK,
           lane,
           "waits at barrier %d while others of its warp wait at barrier %d in %s. Let a whole warp use one barrier"
               .formatted(
-                  barrier, gathering.barrier, Messages.step(block.grid, gathering.position)));
+                  barrier, gathering.barrier, block.grid.describe(gathering.position)));
     }
     if (use.isAligned && !use.copies.test(gathering.position)) {
       warp.report(
@@ -127,11 +125,11 @@ public final class Barriers {
           lane,
           () ->
               "is reached while others of its warp wait in %s. Move the barrier out of the branch"
-                  .formatted(Messages.step(block.grid, gathering.position)));
+                  .formatted(block.grid.describe(gathering.position)));
     }
   }
 
-  private static int bypassing(Warp warp, int arriving, Use use) {
+  private static int bypassing(Threads warp, int arriving, Use use) {
     int bypassing = 0;
     for (int rest = warp.live() & ~arriving; rest != 0; rest &= rest - 1) {
       if (use.bypasses.test(warp.positionOf(Integer.numberOfTrailingZeros(rest)))) {
@@ -141,7 +139,7 @@ public final class Barriers {
     return bypassing;
   }
 
-  private void checkOtherWarps(Warp warp, int lane, Gathering own, Barrier barrier, Use use) {
+  private void checkOtherWarps(Threads warp, int lane, Gathering own, Barrier barrier, Use use) {
     if (!own.isForAll || barrier.waitingWarps == 0) {
       return;
     }
@@ -152,11 +150,11 @@ public final class Barriers {
           lane,
           () ->
               "is reached while others of its block wait in %s. Move the barrier out of the branch"
-                  .formatted(Messages.step(block.grid, other.position)));
+                  .formatted(block.grid.describe(other.position)));
     }
   }
 
-  void onExit(Warp warp) {
+  void onExit(Threads warp) {
     Gathering gathering = gatherings[warp.index];
     int gone = gathering.bypassing & ~warp.live();
     if (gone != 0) {
@@ -166,7 +164,7 @@ public final class Barriers {
           Integer.numberOfTrailingZeros(gone),
           () ->
               "ends a thread that went round %s, where others of its warp wait. Move the barrier out of the branch"
-                  .formatted(Messages.step(block.grid, gathering.position)));
+                  .formatted(block.grid.describe(gathering.position)));
     }
     if (warp.live() != 0) {
       arriveIfGathered(warp);
@@ -174,12 +172,12 @@ public final class Barriers {
     }
     for (Barrier barrier : barriers) {
       if (barrier.waitingWarps != 0) {
-        releaseIfComplete(barrier);
+        releaseIfComplete(warp, barrier);
       }
     }
   }
 
-  private void arriveIfGathered(Warp warp) {
+  private void arriveIfGathered(Threads warp) {
     Gathering gathering = gatherings[warp.index];
     if (gathering.lanes != warp.live()) {
       return;
@@ -191,24 +189,20 @@ public final class Barriers {
     if (gathering.waits) {
       barrier.waitingWarps |= 1 << warp.index;
     } else {
-      if (block.clocks != null) {
-        barrier.past = barrier.past.join(block.clocks.pastOf(warp.index, Warp.ALL));
-      }
+      warp.observer.onArrival(barrier.number);
       disperse(warp.index);
     }
-    releaseIfComplete(barrier);
+    releaseIfComplete(warp, barrier);
   }
 
-  private void releaseIfComplete(Barrier barrier) {
+  private void releaseIfComplete(Threads last, Barrier barrier) {
     boolean hasEveryone =
-        barrier.expectedWarps == block.warps.length
+        barrier.expectedWarps == block.warpCount
             && Integer.bitCount(barrier.waitingWarps) == block.liveWarps();
     if (!hasEveryone && barrier.arrivals < barrier.expectedWarps) {
       return;
     }
-    if (block.clocks != null) {
-      order(block.clocks, barrier);
-    }
+    last.observer.onBarrier(barrier.number, barrier.waitingWarps);
     int trueVotes = 0;
     int threads = 0;
     for (int rest = barrier.waitingWarps; rest != 0; rest &= rest - 1) {
@@ -225,26 +219,11 @@ public final class Barriers {
       disperse(warp);
     }
     barrier.arrivals = barrier.waitingWarps = 0;
-    barrier.past = Clock.ZERO;
-  }
+    }
 
-  private void order(BlockClocks clocks, Barrier barrier) {
-    if (Integer.bitCount(barrier.waitingWarps) == block.liveWarps()) {
-      clocks.syncBlock();
-      return;
-    }
-    Clock past = barrier.past;
-    for (int rest = barrier.waitingWarps; rest != 0; rest &= rest - 1) {
-      past = past.join(clocks.pastOf(Integer.numberOfTrailingZeros(rest), Warp.ALL));
-    }
-    for (int rest = barrier.waitingWarps; rest != 0; rest &= rest - 1) {
-      clocks.learn(Integer.numberOfTrailingZeros(rest), Warp.ALL, past);
-    }
-  }
-
-  private void disperse(int warp) {
+ private void disperse(int warp) {
     Gathering gathering = gatherings[warp];
-    block.warps[warp].resume(gathering.lanes);
+    warps.get(warp).resume(gathering.lanes);
     gathering.lanes = gathering.trueVotes = gathering.bypassing = 0;
     gathering.results.clear();
   }

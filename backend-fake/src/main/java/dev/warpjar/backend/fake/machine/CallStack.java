@@ -1,6 +1,10 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.machine.Callee.Place;
+import dev.warpjar.backend.fake.code.Callee;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.code.Program;
+
+import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
@@ -18,21 +22,36 @@ import org.jspecify.annotations.Nullable;
  * saves every slot from the callee's first to the caller's last.
  */
 public final class CallStack {
-  /** What a thread may use beyond its static need. A GPU allows 1 KiB unless it is told more. */
-  private static final int RECURSION_BYTES = 64 << 10;
+  
 
   private static final int RETURN_ADDRESS_BYTES = 16;
-  private static final int STRIDE_UNIT = 64;
+  private static final int STRIDE_UNIT = 64; private static final int MAX_STRIDE = 16 << 20;
   private static final long[] NOTHING = {};
 
-  private final Warp warp;
-  private final Program program;
+  private final Owner warp; private final Grid grid; private final Program program;
   private final long[] framePointers;
-  private final int[] tops = new int[Warp.COUNT];
-  private final @Nullable Frame[] frames = new Frame[Warp.COUNT];
+  private final int[] tops = new int[Lanes.COUNT];
+  /** What each lane would have taken of its stack on a GPU. */
+ private final long[] gpuBytes = new long[Lanes.COUNT];
+
+ private final @Nullable Frame[] frames = new Frame[Lanes.COUNT];
   private Page page = new Page(Space.LOCAL, 0, 0);
   private int stride;
   private int mostOverhead;
+ private boolean isUsed = true;
+
+ /** The threads whose stacks these are. */
+ public interface Owner {
+   long[] register(int slot);
+
+   /** Returns the position of the step that is running. */
+   int position();
+
+   /** Hears that a call or a return has written a lane's slot. */
+   void onSet(int slot, int lane);
+
+   Fault fault(Kind kind, int lane, String deed);
+ }
 
   /** A call instruction, in the terms of the function that holds it. */
   public record Site(int callerEndSlot, List<Place> arguments, List<Place> results) {}
@@ -44,23 +63,24 @@ public final class CallStack {
       Callee callee,
       int position,
       int callerFrame,
-      int callerTop,
-      int overheadBytes,
+      int callerTop, long callerGpuBytes, int overheadBytes,
       long[] saved) {}
 
-  CallStack(Warp warp) {
-    this.warp = warp;
-    program = warp.block.grid.program;
-    framePointers = warp.register(Program.FRAME);
+  CallStack(Owner warp, Grid grid, long[] framePointers) { this.warp = warp; this.grid = grid; this.framePointers = framePointers; program = grid.program;
     makeRoom(program.kernel().frameBytes());
   }
 
   void start() {
-    Arrays.fill(framePointers, 0);
-    Arrays.fill(tops, program.kernel().frameBytes());
-    Arrays.fill(frames, null);
-    page.defined.clear();
-  }
+ if (isUsed) {
+   Arrays.fill(framePointers, 0);
+   Arrays.fill(tops, program.kernel().frameBytes());
+   Arrays.fill(gpuBytes, program.kernel().gpuFrameBytes());
+   Arrays.fill(frames, null);
+   page.fill(0, page.bytes.length, Page.POISON);
+   page.defined.clear();
+   isUsed = stride > 0;
+ }
+ }
 
   Page page() {
     return page;
@@ -71,14 +91,13 @@ public final class CallStack {
     return tops[lane];
   }
 
-  int offsetOf(int lane, int address) {
+  public int offsetOf(int lane, int address) {
     return lane * stride + address;
   }
 
   /** Enters a function for one lane, which the caller must then send there. */
   public void call(int lane, Site site, Callee callee) {
-    Frame caller = frames[lane];
-    long[] arguments = readSlots(lane, site.arguments());
+    Frame caller = frames[lane]; long callerGpuBytes = gpuBytes[lane]; take(lane, callee.gpuFrameBytes()); long[] arguments = readSlots(lane, site.arguments());
     int savedCount = Math.max(0, site.callerEndSlot() - callee.firstSlot());
     long[] saved = savedCount == 0 ? NOTHING : new long[savedCount];
     for (int i = 0; i < saved.length; i++) {
@@ -87,11 +106,11 @@ public final class CallStack {
     int overhead = (caller == null ? 0 : caller.overheadBytes) + RETURN_ADDRESS_BYTES + savedCount;
     int callerFrame = (int) framePointers[lane];
     frames[lane] =
-        new Frame(caller, site, callee, warp.position(), callerFrame, tops[lane], overhead, saved);
+        new Frame(caller, site, callee, warp.position(), callerFrame, tops[lane], callerGpuBytes, overhead, saved);
     int frame;
     try {
       reserveFrames(overhead);
-      frame = allocate(lane, callee.frameBytes(), program.frameAlignment());
+      frame = extend(lane, callee.frameBytes(), program.frameAlignment());
     } catch (HeapBudget.Exhausted e) {
       throw warp.fault(
           Kind.STACK_OVERFLOW,
@@ -105,7 +124,7 @@ public final class CallStack {
   /** Accounts for the frames themselves, which take a long for each byte of their overhead. */
   private void reserveFrames(int overhead) {
     if (overhead > mostOverhead) {
-      warp.block.grid.reserve((long) (overhead - mostOverhead) * Long.BYTES * Warp.COUNT);
+      grid.reserve((long) (overhead - mostOverhead) * Long.BYTES * Lanes.COUNT);
       mostOverhead = overhead;
     }
   }
@@ -117,36 +136,52 @@ public final class CallStack {
     long[] values = readSlots(lane, results);
     for (int i = 0; i < frame.saved.length; i++) {
       warp.register(frame.callee.firstSlot() + i)[lane] = frame.saved[i];
-      warp.undefined.set(frame.callee.firstSlot() + i, 1 << lane, 0);
+      warp.onSet(frame.callee.firstSlot() + i, lane);
     }
     copy(lane, results, (int) framePointers[lane], values, frame.site.results(), frame.callerFrame);
     frames[lane] = frame.caller;
     framePointers[lane] = frame.callerFrame;
-    tops[lane] = frame.callerTop;
+    tops[lane] = frame.callerTop; gpuBytes[lane] = frame.callerGpuBytes;
     return frame.position + 1;
   }
 
   /** Extends a lane's frame by some undefined bytes, and returns their address. */
   public int allocate(int lane, long bytes, int alignment) {
-    long address = Math.ceilDiv((long) tops[lane], alignment) * alignment;
-    Frame frame = frames[lane];
-    long room = program.stackBytes() + RECURSION_BYTES - (frame == null ? 0L : frame.overheadBytes);
-    if (bytes < 0 || bytes > room - address) {
-      throw warp.fault(
-          Kind.STACK_OVERFLOW,
-          lane,
-          "needs more than %d bytes of stack. Bound the recursion"
-              .formatted(program.stackBytes() + RECURSION_BYTES));
-    }
-    tops[lane] = (int) (address + bytes);
-    makeRoom(tops[lane]);
-    page.defined.setRange(offsetOf(lane, (int) address), (int) bytes, false);
-    return (int) address;
-  }
+ int before = tops[lane];
+ take(lane, bytes);
+ int address = extend(lane, bytes, alignment);
+ take(lane, address - before);
+ return address;
+ }
+
+ /** A GPU makes room for what ptxas can foresee, so its limit binds only recursion and alloca. */
+ private void take(int lane, long bytes) {
+   isUsed = true;
+   GridRequest.Limits limits = grid.request.limits();
+   long room = limits.stackBytes() + (program.stackBytes() > limits.stackBytes() ? program.stackBytes() : 0);
+   if (bytes < 0 || bytes > room - gpuBytes[lane]) {
+     throw warp.fault(Kind.STACK_OVERFLOW, lane,
+       "needs more than the %d bytes of stack that a thread has%s. Bound the recursion or the alloca, or raise DeviceLimit.STACK_BYTES (--stack)"
+         .formatted(room, limits.areFramesEstimated() ? ", by an estimate of its frames" : ""));
+   }
+   gpuBytes[lane] += bytes;
+ }
+
+ private int extend(int lane, long bytes, int alignment) {
+   int address = Math.ceilDiv(tops[lane], alignment) * alignment;
+   if (address + bytes > MAX_STRIDE) {
+     throw HeapBudget.EXHAUSTED;
+   }
+   tops[lane] = (int) (address + bytes);
+   makeRoom(tops[lane]);
+   page.fill(offsetOf(lane, address), (int) bytes, Page.POISON);
+   page.defined.setRange(offsetOf(lane, address), (int) bytes, false);
+   return address;
+ }
 
   /** Gives back what {@link #allocate} has added to a lane's frame since it had this top. */
   public void shrink(int lane, long top) {
-    tops[lane] = Math.clamp(top, (int) framePointers[lane], tops[lane]);
+    int lower = Math.clamp(top, (int) framePointers[lane], tops[lane]); gpuBytes[lane] -= tops[lane] - lower; tops[lane] = lower;
   }
 
   private void makeRoom(int bytes) {
@@ -154,9 +189,9 @@ public final class CallStack {
       return;
     }
     int wider = Math.ceilDiv(Math.max(bytes, 2 * stride), STRIDE_UNIT) * STRIDE_UNIT;
-    warp.block.grid.reserve((long) (wider - stride) * Warp.COUNT);
-    Page grown = new Page(Space.LOCAL, 0, wider * Warp.COUNT);
-    for (int lane = 0; lane < Warp.COUNT; lane++) {
+    grid.reserve((long) (wider - stride) * Lanes.COUNT);
+    Page grown = new Page(Space.LOCAL, 0, wider * Lanes.COUNT);
+    for (int lane = 0; lane < Lanes.COUNT; lane++) {
       System.arraycopy(page.bytes, lane * stride, grown.bytes, lane * wider, stride);
       grown.defined.copyRange(lane * wider, page.defined, lane * stride, stride);
     }
@@ -213,7 +248,7 @@ public final class CallStack {
   private void write(int lane, int frame, Place place, long value) {
     if (place.isSlot()) {
       warp.register(place.index())[lane] = value;
-      warp.undefined.set(place.index(), 1 << lane, 0);
+      warp.onSet(place.index(), lane);
     } else {
       int offset = offsetOf(lane, frame + place.index());
       page.put(offset, scalarBytes(place), value);

@@ -18,6 +18,6 @@ public record Collective(String kind, int members, int contribution, Completion 
      * @param group all the lanes that have met
      * @param values what each lane of the group left
      */
-    void complete(Warp warp, int lanes, int group, long[] values);
+    void complete(Threads warp, int lanes, int group, long[] values);
   }
 }

@@ -1,31 +1,33 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.machine.Access.Mode;
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.code.SharedLayout;
+
+import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.race.Ticket;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 
 /** Turns a warp's addresses into pages and offsets, and refuses those that lead nowhere. */
 final class Locator {
-  /** The offset, in the page last located, of each lane of {@link #group}. */
-  final int[] offsets = new int[Warp.COUNT];
+  /** Where the access lies in the page last located. */
+ final Located at = new Located();
 
-  /** The lanes that the page last located serves. */
-  int group;
+ private final int[] offsets = at.offsets;
 
-  private final Warp warp;
+  private final Threads warp;
   private final AddressSpace addresses;
-  private final SharedArray[] shared;
-  private final Ticket ticket;
+  private final Page[] shared;
 
-  Locator(Warp warp) {
+  Locator(Threads warp) {
     this.warp = warp;
     addresses = warp.block.grid.machine.addresses();
     shared = warp.block.shared;
-    ticket = warp.block.grid.ticket;
+    
   }
 
   /** Finds the first lane's page, the run of lanes that it serves, and their offsets. */
@@ -39,8 +41,7 @@ final class Locator {
       window = space.window;
     }
     long[] registers = warp.register(access.slot());
-    Page page;
-    if (space == Space.LOCAL) {
+    Page page; int group; at.isRow = false; if (space == Space.LOCAL) {
       if (mode == Mode.UPDATE) {
         throw refusal(Kind.ILLEGAL_INSTRUCTION, first, mode, bytes, space, address - window);
       }
@@ -56,19 +57,24 @@ final class Locator {
     }
     if (group == 0) {
       Kind kind = (address & (bytes - 1)) != 0 ? Kind.MISALIGNED : Kind.OUT_OF_BOUNDS;
-      throw refusal(kind, first, mode, bytes, space, address - window);
-    }
-    return page;
-  }
+      throw refusal(kind, first, mode, bytes, space, address - window); } at.lanes = group; at.bytes = bytes; return page; }
 
   private int locateInPage(
       long[] registers, long bias, long addressMask, int bytes, int limit, int lanes) {
     int[] found = offsets;
-    if (lanes == Warp.ALL) {
+    if (lanes == Lanes.ALL && isRow(registers, addressMask, bytes)) {
+ long first = (registers[0] + bias) & addressMask;
+ if (first >= 0 && first <= limit - (Lanes.COUNT - 1L) * bytes && (first & (bytes - 1)) == 0) {
+   for (int lane = 0, offset = (int) first; lane < Lanes.COUNT; lane++, offset += bytes) { found[lane] = offset; }
+   at.isRow = true;
+   return lanes;
+ }
+ }
+ if (lanes == Lanes.ALL) {
       // An offset and its distance from the last aligned one are both aligned and not negative.
       long last = limit & -bytes;
       long union = 0;
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
+      for (int lane = 0; lane < Lanes.COUNT; lane++) {
         long offset = (registers[lane] + bias) & addressMask;
         found[lane] = (int) offset;
         union |= offset | (last - offset);
@@ -89,7 +95,15 @@ final class Locator {
     return lanes & ~rest;
   }
 
-  private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
+  private static boolean isRow(long[] registers, long addressMask, int bytes) {
+ long expected = registers[0];
+ if (((registers[Lanes.COUNT - 1] - expected) & addressMask) != (Lanes.COUNT - 1L) * bytes) { return false; }
+ long differing = 0;
+ for (int lane = 0; lane < Lanes.COUNT; lane++, expected += bytes) { differing |= registers[lane] ^ expected; }
+ return (differing & addressMask) == 0;
+ }
+
+ private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
     CallStack stack = warp.stack;
     int rest = lanes;
     for (; rest != 0; rest &= rest - 1) {
@@ -107,7 +121,7 @@ final class Locator {
     if (space == Space.SHARED) {
       long variable = SharedLayout.variableAt(address);
       if (variable < shared.length) {
-        return shared[(int) variable].page;
+        return shared[(int) variable];
       }
     } else if (space == Space.PARAM) {
       if (mode == Mode.READ) {
@@ -121,23 +135,13 @@ final class Locator {
       if (array != null
           && array.holds(address, 1)
           && (mode == Mode.READ || array.origin != Allocation.Origin.CONSTANT)) {
-        Ticket rival = array.findRivalInBlock(ticket);
-        if (rival != null) {
-          reportEarlyReuse(rival, lane, mode, bytes, space, address);
-        }
         return array.page(address);
       }
     }
     throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
   }
 
-  private void reportEarlyReuse(
-      Ticket rival, int lane, Mode mode, int bytes, Space space, long address) {
-    warp.report(
-        Kind.MISSING_WAIT,
-        lane,
-        () -> Messages.deed(warp, lane, mode, bytes, space, address) + Messages.earlyReuse(rival));
-  }
+  
 
   private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
     String remedy =
@@ -148,6 +152,6 @@ final class Locator {
           case ILLEGAL_INSTRUCTION -> ". Use atomics only on global and shared memory";
           default -> ". Check the index, and the size of the array";
         };
-    return warp.fault(kind, lane, Messages.deed(warp, lane, mode, bytes, space, address) + remedy);
+    return warp.fault(kind, lane, Places.deed(warp, lane, mode, bytes, space, address) + remedy);
   }
 }

@@ -1,58 +1,59 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.machine.Access.Mode;
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Program;
+
+import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.memory.HostBytes;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.race.BlockClocks;
+import dev.warpjar.backend.fake.check.race.BlockClocks;
 import dev.warpjar.fake.Finding.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** A warp's way to memory: every access is located, made and then checked. */
+/** A warp's way to memory: every access is located, made and then observed. */
 public final class MemoryPort {
-  final @Nullable AccessChecks checks;
+  
 
-  private final Warp warp;
+  private final Threads warp;
   private final Locator locator;
-  private final int[] offsets;
+  private final Located at; private final int[] offsets; private final Observer observer;
   private final Scalar scalar = new Scalar();
 
-  MemoryPort(Warp warp) {
+  MemoryPort(Threads warp) {
     this.warp = warp;
     locator = new Locator(warp);
-    offsets = locator.offsets;
-    BlockClocks clocks = warp.block.clocks;
-    checks = clocks == null ? null : new AccessChecks(warp, clocks, offsets);
+    at = locator.at; offsets = at.offsets; observer = warp.observer;
   }
 
   /** Makes an aligned access of 1 to 32 bytes for each of some lanes. */
   public void access(Access access, Mode mode, int bytes, int lanes, Transfer transfer) {
     Ordering ordering = access.ordering();
-    if (ordering.releases()) {
-      fence(lanes, ordering.scope());
-    }
+    
     for (int rest = lanes; rest != 0; ) {
       Page page = locator.locate(access, mode, bytes, rest);
       if (page.host != null) {
         moveMapped(ordering, mode, page, page.host, bytes, transfer);
-      } else if (page.space == Space.GLOBAL && (checks != null || ordering.isStrong())) {
+      } else if (page.space == Space.GLOBAL && (observer != Observer.NONE || ordering.isStrong())) {
         synchronized (page) {
-          move(ordering, mode, page, bytes, transfer);
+          move(ordering, mode, page, transfer);
         }
       } else {
-        move(ordering, mode, page, bytes, transfer);
+        move(ordering, mode, page, transfer);
       }
-      rest &= ~locator.group;
+      rest &= ~at.lanes;
     }
   }
 
   private void moveMapped(
       Ordering ordering, Mode mode, Page page, HostBytes host, int bytes, Transfer transfer) {
     synchronized (page) {
-      for (int rest = locator.group; rest != 0; rest &= rest - 1) {
+      for (int rest = at.lanes; rest != 0; rest &= rest - 1) {
         host.fetch(page, offsets[Integer.numberOfTrailingZeros(rest)], bytes);
       }
-      for (int rest = move(ordering, mode, page, bytes, transfer); rest != 0; rest &= rest - 1) {
+      for (int rest = move(ordering, mode, page, transfer); rest != 0; rest &= rest - 1) {
         host.flush(page, offsets[Integer.numberOfTrailingZeros(rest)], bytes);
       }
     }
@@ -63,12 +64,10 @@ public final class MemoryPort {
   }
 
   /** Returns the lanes that changed memory. */
-  private int move(Ordering ordering, Mode mode, Page page, int bytes, Transfer transfer) {
-    int group = locator.group;
+  private int move(Ordering ordering, Mode mode, Page page, Transfer transfer) {
+    int group = at.lanes;
     int changed = transfer.move(warp, page, offsets, group);
-    if (checks != null) {
-      checks.check(ordering, mode, page, bytes, group, changed);
-    }
+    at.changed = changed; observer.onAccess(ordering, mode, page, at, transfer.payload());
     if (ordering.isStrong() && mode != Mode.WRITE && changed != group) {
       warp.spin.onPoll(page.base + offsets[Integer.numberOfTrailingZeros(group)]);
     }
@@ -90,7 +89,7 @@ public final class MemoryPort {
           "needs a multiple of %d, but has %s. Align it"
               .formatted(
                   bytes,
-                  Messages.address(warp, lane, space, address - (generic ? space.window : 0))));
+                  Places.address(warp, lane, space, address - (generic ? space.window : 0))));
     }
   }
 
@@ -118,33 +117,23 @@ public final class MemoryPort {
 
   /** Returns an access to addresses that are in no register. It holds until the next such. */
   public Access at(Space space, long[] laneAddresses) {
-    System.arraycopy(laneAddresses, 0, warp.register(Program.ADDRESSES), 0, Warp.COUNT);
+    System.arraycopy(laneAddresses, 0, warp.register(Program.ADDRESSES), 0, Lanes.COUNT);
     return new Access(space, Program.ADDRESSES, 0, -1, Ordering.WEAK);
   }
 
-  /** Starts to write some bytes, which hold no value until they are written in full. */
-  public void claim(Access access, int bytes, int lanes) {
-    for (int rest = lanes; rest != 0; ) {
-      Page page = locator.locate(access, Mode.WRITE, bytes, rest);
-      move(access.ordering(), Mode.WRITE, page, bytes, (_, _, _, changed) -> changed);
-      for (int each = checks == null ? 0 : locator.group; each != 0; each &= each - 1) {
-        page.defined.setRange(offsets[Integer.numberOfTrailingZeros(each)], bytes, false);
-      }
-      rest &= ~locator.group;
-    }
-  }
+  /** Starts or lands an asynchronous copy to shared memory, from each lane's source address. */
+ public void copy(Access to, int bytes, int lanes, long[] sources, boolean lands, Transfer transfer) {
+   for (int rest = lanes; rest != 0; rest &= ~at.lanes) {
+     Page page = locator.locate(to, Mode.WRITE, bytes, rest);
+     at.changed = transfer.move(warp, page, offsets, at.lanes);
+     observer.onCopy(page, at, sources, lands);
+   }
+ }
 
-  /** Publishes the accesses of some lanes to whoever sees their later strong writes. */
-  public void fence(int lanes, Ordering.Scope scope) {
-    if (warp.block.clocks != null) {
-      warp.block.clocks.fence(warp.index, lanes, scope == Ordering.Scope.DEVICE);
-    }
-  }
-
-  /** Names a generic address. */
+ /** Names a generic address. */
   public String describe(int lane, long address) {
     Space space = Space.of(address);
-    return Messages.address(warp, lane, space, address - space.window);
+    return Places.address(warp, lane, space, address - space.window);
   }
 
   private static final class Scalar implements Transfer {
@@ -153,7 +142,7 @@ public final class MemoryPort {
     long value;
 
     @Override
-    public int move(Warp warp, Page page, int[] offsets, int lanes) {
+    public int move(Threads warp, Page page, int[] offsets, int lanes) {
       int offset = offsets[Integer.numberOfTrailingZeros(lanes)];
       if (writes) {
         return page.change(offset, bytes, value) ? lanes : 0;

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -14,16 +16,10 @@ public final class PendingCopies {
   private static final int MAX_IN_FLIGHT = 4096;
 
   private final Deque<Copy> copies = new ArrayDeque<>();
-  private final int[] committedGroups = new int[Warp.COUNT];
+  private final int[] committedGroups = new int[Lanes.COUNT];
 
-  /** One instruction's bytes, for some of its lanes. */
-  public interface Landing {
-    /** Writes them. */
-    void land(int lanes);
-
-    /** Marks them as still on their way. */
-    void claim(int lanes);
-  }
+  /** Writes one instruction's bytes, for some of its lanes. */
+ public interface Landing { void land(int lanes); }
 
   private static final class Copy {
     final Landing landing;
@@ -37,14 +33,9 @@ public final class PendingCopies {
     }
   }
 
-  boolean isEmpty() {
-    return copies.isEmpty();
-  }
+  
 
-  void clear() {
-    copies.clear();
-    Arrays.fill(committedGroups, 0);
-  }
+  void clear() { if (!copies.isEmpty()) { copies.clear(); } }
 
   public void add(int lanes, Landing landing) {
     if (copies.size() == MAX_IN_FLIGHT) {
@@ -77,7 +68,6 @@ public final class PendingCopies {
         pending.remove();
       }
     }
-    // A copy that has landed may share its bytes with one that has not.
-    copies.forEach(copy -> copy.landing.claim(copy.lanes));
+    
   }
 }

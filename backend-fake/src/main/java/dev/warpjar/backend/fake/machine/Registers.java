@@ -1,6 +1,8 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.machine.Program.Slot;
+import dev.warpjar.backend.fake.decode.Lanes;
+
+import dev.warpjar.backend.fake.code.Program.Slot;
 import java.util.Arrays;
 import java.util.List;
 
@@ -32,8 +34,8 @@ final class Registers {
       if (slots.get(slot) instanceof Slot.Constant constant) {
         bits[slot] = constant.values;
       } else {
-        bits[slot] = new long[Warp.COUNT];
-        heapBytes += Warp.COUNT * (Long.BYTES + Float.BYTES);
+        bits[slot] = new long[Lanes.COUNT];
+        heapBytes += Lanes.COUNT * (Long.BYTES + Float.BYTES);
       }
     }
     grid.reserve(heapBytes);
@@ -51,11 +53,11 @@ final class Registers {
     long[] to = bits[slot];
     float[] from = floats[slot];
     if (forms[slot] == COPIED_FLOATS) {
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
+      for (int lane = 0; lane < Lanes.COUNT; lane++) {
         to[lane] = bitsOf(from[lane]);
       }
     } else if (forms[slot] == COMPUTED_FLOATS) {
-      for (int lane = 0; lane < Warp.COUNT; lane++) {
+      for (int lane = 0; lane < Lanes.COUNT; lane++) {
         to[lane] = Float.isNaN(from[lane]) ? CANONICAL_NAN : bitsOf(from[lane]);
       }
     }
@@ -77,7 +79,7 @@ final class Registers {
   private void copyToFloats(int slot) {
     long[] from = bits[slot];
     float[] to = floatsIn(BITS_AND_FLOATS, slot);
-    for (int lane = 0; lane < Warp.COUNT; lane++) {
+    for (int lane = 0; lane < Lanes.COUNT; lane++) {
       to[lane] = Float.intBitsToFloat((int) from[lane]);
     }
   }
@@ -95,7 +97,7 @@ final class Registers {
   private float[] floatsIn(byte form, int slot) {
     forms[slot] = form;
     if (floats[slot].length == 0) {
-      floats[slot] = new float[Warp.COUNT];
+      floats[slot] = new float[Lanes.COUNT];
     }
     return floats[slot];
   }

@@ -1,17 +1,19 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+
 import dev.warpjar.fake.Finding.Kind;
 
 /** Holds a warp's lanes at collectives until every live lane of their mask has come. */
 public final class Rendezvous {
-  private final Warp warp;
-  private final long[] values = new long[Warp.COUNT];
-  private final int[] members = new int[Warp.COUNT];
-  private final Collective[] waitingAt = new Collective[Warp.COUNT];
+  private final Threads warp;
+  private final long[] values = new long[Lanes.COUNT];
+  private final int[] members = new int[Lanes.COUNT];
+  private final Collective[] waitingAt = new Collective[Lanes.COUNT];
   private int waiting;
-  private int undefinedValues;
+  
 
-  Rendezvous(Warp warp) {
+  Rendezvous(Threads warp) {
     this.warp = warp;
   }
 
@@ -29,8 +31,7 @@ public final class Rendezvous {
       values[lane] = contributions[lane];
       awaited |= mask;
     }
-    undefinedValues =
-        (undefinedValues & ~lanes) | (warp.undefined.lanes(collective.contribution()) & lanes);
+    
     if ((awaited & warp.live() & ~lanes) == 0) {
       completeAtOnce(collective, lanes);
       return;
@@ -43,10 +44,7 @@ public final class Rendezvous {
     releaseComplete();
   }
 
-  /** Returns the lanes that have left an undefined value. */
-  public int undefinedValues() {
-    return undefinedValues;
-  }
+  
 
   private void reportStranger(int lane, int mask) {
     warp.report(
@@ -60,13 +58,21 @@ public final class Rendezvous {
   private void completeAtOnce(Collective collective, int lanes) {
     for (int rest = lanes; rest != 0; ) {
       int group = members[Integer.numberOfTrailingZeros(rest)] & lanes;
-      warp.order(group);
-      collective.completion().complete(warp, group & rest, group, values);
+      complete(collective, group & rest, group);
       rest &= ~group;
     }
   }
 
-  /** Lets go each group whose live members are all waiting for each other. */
+  private void complete(Collective collective, int lanes, int group) {
+ Collective.Completion completion = collective.completion();
+ if (warp.isFollowed || group != Lanes.ALL) {
+   warp.observer.onMeeting(lanes, group, values, () -> completion.complete(warp, lanes, group, values));
+ }
+ 
+ completion.complete(warp, lanes, group, values);
+ }
+
+ /** Lets go each group whose live members are all waiting for each other. */
   void releaseComplete() {
     for (int rest = waiting; rest != 0; rest &= (rest - 1) & waiting) {
       int lane = Integer.numberOfTrailingZeros(rest);
@@ -89,15 +95,14 @@ public final class Rendezvous {
 
   private void release(int group) {
     waiting &= ~group;
-    warp.order(group);
     for (int rest = group; rest != 0; ) {
       int first = Integer.numberOfTrailingZeros(rest);
       int lanes = 0;
-      for (int lane = first; lane < Warp.COUNT; lane++) {
+      for (int lane = first; lane < Lanes.COUNT; lane++) {
         lanes |= warp.positionOf(lane) == warp.positionOf(first) ? rest & 1 << lane : 0;
       }
       warp.pointAtStepOf(first);
-      waitingAt[first].completion().complete(warp, lanes, group, values);
+      complete(waitingAt[first], lanes, group);
       rest &= ~lanes;
     }
     warp.resume(group);

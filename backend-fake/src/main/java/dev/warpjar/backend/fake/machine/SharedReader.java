@@ -1,5 +1,9 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.code.SharedLoad;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,19 +12,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedReader {
   private final Registers registers;
-  private final SharedArray[] shared;
-  private final @Nullable AccessChecks checks;
+  private final Page[] shared; private final Observer observer;
   private final @Nullable AddressPattern[] patterns;
 
-  SharedReader(Block block, Registers registers, @Nullable AccessChecks checks) {
+  SharedReader(Block block, Registers registers, Observer observer) {
     this.registers = registers;
-    this.checks = checks;
+    this.observer = observer;
     shared = block.shared;
     patterns = new AddressPattern[block.grid.program.slots().size()];
   }
 
   /**
-   * Reads for all 32 lanes. Returns false, having read nothing, unless all are in one array.
+   * Reads for all 32 lanes. Returns false, having read nothing, unless all are in one array and the observer agrees.
    *
    * @param repeats whether the warp has come straight from a read with the same addresses
    */
@@ -40,9 +43,7 @@ final class SharedReader {
       }
     }
     int bias = pattern.biasOf(load.offset);
-    if (checks != null) {
-      checks.checkSharedRead(pattern, bias, load.bytes);
-    }
+    if (!observer.onSharedRead(pattern, bias, load.bytes)) { return false; }
     if (load.bytes == Integer.BYTES) {
       pattern.readWords(bias, registers.copiedWords(load.firstDestination));
     } else {

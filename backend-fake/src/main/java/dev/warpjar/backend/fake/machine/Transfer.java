@@ -5,5 +5,7 @@ import dev.warpjar.backend.fake.memory.Page;
 /** Moves the bytes of one access, for some lanes whose addresses lie in one page. */
 public interface Transfer {
   /** Takes each lane's offset in the page, and returns the lanes that changed its bytes. */
-  int move(Warp warp, Page page, int[] offsets, int lanes);
+  int move(Threads warp, Page page, int[] offsets, int lanes);
+
+ default Payload payload() { return Payload.NONE; }
 }

@@ -1,4 +1,4 @@
-/** Runs a linked kernel: grids, blocks, warps and their lanes. */
+/** The state of a running launch: its blocks, their warps, and the ways to memory. */
 @NullMarked
 package dev.warpjar.backend.fake.machine;
 

@@ -1,9 +1,8 @@
 package dev.warpjar.backend.fake.memory;
 
-import dev.warpjar.backend.fake.race.ByteSet;
-import dev.warpjar.backend.fake.race.ReuseOrder;
-import dev.warpjar.backend.fake.race.Ticket;
-import dev.warpjar.backend.fake.race.WholePageUses;
+import dev.warpjar.backend.fake.check.race.ReuseOrder;
+import dev.warpjar.backend.fake.check.race.Ticket;
+import dev.warpjar.backend.fake.check.race.WholePageUses;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -33,17 +32,23 @@ public final class Allocation {
   /** A variable's name, or "". */
   public final String name;
 
-  private final AddressSpace space;
+  /** What an observer keeps about it. It is set before any command knows the address. */
+ public @Nullable Object notes;
+
+ /** Whether its unwritten bytes are zeros that a kernel may read, and whether one has. */
+ public boolean hasPresetZeros;
+
+ public volatile boolean areZerosReliedOn;
+
+ private final AddressSpace space;
   private final HeapBudget budget;
   private final @Nullable Page[] pages;
   private final @Nullable MemorySegment pinned;
-  private final UniformPage untouched;
+  private UniformPage untouched;
   private @Nullable UniformPage @Nullable [] uniformPages;
   private long committedBytes;
   private volatile boolean freed;
-  private @Nullable ReuseOrder block;
-  private long numberInBlock;
-  private @Nullable Ticket lastUser;
+  
 
   /** Receives the part of a range that lies in one page. */
   public interface PieceVisitor {
@@ -72,25 +77,30 @@ public final class Allocation {
     this.pinned = pinned;
     // A module's variables start as zeros.
     boolean defined = origin == Origin.VARIABLE || origin == Origin.CONSTANT;
-    untouched = new UniformPage(0, defined, WholePageUses.NONE);
+    untouched = new UniformPage(defined ? 0 : Page.POISON, defined, null);
   }
 
-  /** Makes this the nth array of a reused block, before any command knows its address. */
-  public void placeIn(ReuseOrder block, long nth) {
-    this.block = block;
-    numberInBlock = nth;
-  }
+  
 
-  /** Notes a user, and returns an unordered one of another array in the same block, or null. */
-  public @Nullable Ticket findRivalInBlock(Ticket user) {
-    if (user == lastUser || block == null) {
-      return null;
-    }
-    lastUser = user;
-    return block.add(numberInBlock, user);
-  }
+  /** Puts zeros in place of the poison, before anything has used it. */
+ public synchronized void presetZeros() { untouched = untouched.withContent(0, false); hasPresetZeros = true; }
 
-  public boolean isFreed() {
+ /** Returns the first address in a range whose byte is written, or is not, as asked; else -1. */
+ public long findByte(long start, long end, boolean written) {
+   for (long at = start; at < end; ) {
+     int piece = (int) Math.min(end - at, PAGE_BYTES - (at - address) % PAGE_BYTES);
+     UniformPage uniform = uniformPage(at);
+     if (uniform == null) {
+       Page page = page(at);
+       int found = page.defined.find((int) (at - page.base), piece, written);
+       if (found >= 0) { return page.base + found; }
+     } else if (uniform.defined() == written) { return at; }
+     at += piece;
+   }
+   return -1;
+ }
+
+ public boolean isFreed() {
     return freed;
   }
 
@@ -120,7 +130,7 @@ public final class Allocation {
       int length = lengthOf(index);
       charge(length + ByteSet.heapBytes(length));
       page = expand(index);
-      uniformAt(index).uses().copyTo(page.footprints, length);
+      page.notes = uniformAt(index).notes();
       VarHandle.releaseFence(); // Kernels' threads look pages up without the lock.
       pages[index] = page;
     }

@@ -2,21 +2,25 @@ package dev.warpjar.backend.fake.memory;
 
 import org.jspecify.annotations.Nullable;
 
-/** What {@code malloc} and {@code free} in a kernel draw on: 8 MiB, as on a GPU. */
+/** What {@code malloc} and {@code free} in a kernel draw on. */
 public final class DeviceHeap {
-  private static final long CAPACITY = 8 << 20;
+  
   private static final long OVERHEAD = 64;
 
   private final AddressSpace addresses;
-  private long used;
+  private long capacity = 8 << 20; private long used;
 
   public DeviceHeap(AddressSpace addresses) {
     this.addresses = addresses;
   }
 
-  /** Returns null when there is no room. */
+  public synchronized long capacity() { return capacity; }
+
+ public synchronized void resize(long bytes) { capacity = bytes; }
+
+ /** Returns null when there is no room. */
   public synchronized @Nullable Allocation malloc(long size) {
-    if (size < 0 || size > CAPACITY - used - OVERHEAD) {
+    if (size < 0 || size > capacity - used - OVERHEAD) {
       return null;
     }
     Allocation allocation = addresses.allocate(size, Allocation.Origin.MALLOC, "");

@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.memory;
 
-import dev.warpjar.backend.fake.race.ByteSet;
-import dev.warpjar.backend.fake.race.Footprints;
+import dev.warpjar.backend.fake.check.race.Footprints;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -18,6 +17,9 @@ public final class Page {
   private static final VarHandle FLOATS = view(float[].class);
   private static final VarHandle LONGS = view(long[].class);
 
+  /** What fresh memory holds: a NaN in every floating-point type, and no plausible integer. */
+  public static final long POISON = 0x7FFB_7FFB_7FFB_7FFBL;
+
   public final Space space;
 
   /** The address of the first byte, in the page's own space. */
@@ -28,8 +30,11 @@ public final class Page {
   /** The bytes that hold a value. Only the checks keep this up to date. */
   public final ByteSet defined;
 
-  /** The commands that have used a global page. */
-  public final Footprints footprints;
+  /** What an observer keeps about a global page. It starts as its uniform page's. */
+  public @Nullable Object notes;
+
+  /** Takes each change in the heap that the notes need. */
+  public final LongConsumer onHeapChange;
 
   /** Where a mapped page's bytes really are; null for any other. */
   public final @Nullable HostBytes host;
@@ -38,14 +43,14 @@ public final class Page {
     this(space, base, size, null, _ -> {});
   }
 
-  /** Takes what to tell of each change in the heap that the page's footprints take. */
+  
   Page(Space space, long base, int size, @Nullable HostBytes host, LongConsumer onHeapChange) {
     this.host = host;
     this.space = space;
     this.base = base;
     this.bytes = new byte[size];
     this.defined = new ByteSet(size);
-    this.footprints = new Footprints(size, onHeapChange);
+    this.onHeapChange = onHeapChange;
   }
 
   private static VarHandle view(Class<?> arrayType) {

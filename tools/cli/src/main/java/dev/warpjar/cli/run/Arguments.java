@@ -67,7 +67,7 @@ final class Arguments {
   private Object value(int index, KernelParameter parameter, Device device) throws IOException {
     return switch (arguments.get(index)) {
       case Argument.Scalar(var type, var value) when type.fits(parameter) -> value;
-      case Argument.Zeros(var bytes, _) when takesArray(parameter) -> zeros(bytes, device);
+      case Argument.Zeros(var bytes, _) when takesArray(parameter) -> OutputArrays.on(device).zeros(bytes);
       case Argument.FromFile(var from, _) when takesArray(parameter) -> upload(from, device);
       case Argument.FromFile(var from, var to)
           when parameter.kind() == Kind.BYTES && to.isEmpty() ->
@@ -95,11 +95,7 @@ final class Arguments {
     return forms.stream().collect(joining(" or "));
   }
 
-  private static DeviceArray zeros(long bytes, Device device) {
-    DeviceArray.OfByte array = device.allocateBytes(bytes);
-    array.fill((byte) 0);
-    return array;
-  }
+  
 
   private static DeviceArray upload(Path file, Device device) throws IOException {
     if (!Files.isRegularFile(file)) {

@@ -1,5 +1,13 @@
 package dev.warpjar.cli.run;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.warpjar.area.StoredArea;
+
+import dev.warpjar.ptx.syntax.CppNames;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.Device;
@@ -35,9 +43,7 @@ final class KernelFile {
   Kernel load(String kernelName, Device device) {
     try {
       boolean cuda = path.toString().matches("(?is).*\\.cu");
-      String ptx = cuda ? SingleFile.compile(path, device.caps().capability()) : text;
-      KernelArea area = KernelArea.ofPtx(String.valueOf(path.getFileName()), ptx);
-      String symbol =
+      String name = String.valueOf(path.getFileName()); KernelArea area = cuda ? compiled(name, device) : KernelArea.ofPtx(name, text); String symbol =
           symbolOf(kernelName, area.kernels().stream().map(KernelSignature::name).toList());
       return device.load(area).kernel(symbol);
     } catch (PtxSyntaxException e) {
@@ -49,15 +55,18 @@ final class KernelFile {
     }
   }
 
-  private String symbolOf(String name, List<String> symbols) {
-    if (symbols.contains(name)) {
-      return name;
-    }
-    List<String> matches =
-        symbols.stream()
-            .filter(symbol -> MangledName.parse(symbol).qualifiedName().equals(name))
-            .toList();
-    if (matches.size() == 1) {
+  private KernelArea compiled(String name, Device device) {
+ Map<String, byte[]> files = SingleFile.compile(path, device.caps().capability());
+ return new StoredArea(name) {
+   @Override protected @Nullable InputStream open(String file) {
+     byte[] content = files.get(file);
+     return content == null ? null : new ByteArrayInputStream(content);
+   }
+ };
+ }
+
+ private String symbolOf(String name, List<String> symbols) {
+    List<String> matches = CppNames.find(name, symbols); if (matches.size() == 1) {
       return matches.getFirst();
     }
     if (symbols.isEmpty()) {
@@ -69,6 +78,6 @@ final class KernelFile {
                 path,
                 matches.isEmpty() ? "no kernel" : "several kernels called",
                 name,
-                String.join(", ", matches.isEmpty() ? symbols : matches)));
+                String.join(", ", CppNames.distinct(matches.isEmpty() ? symbols : matches))));
   }
 }

@@ -1,10 +1,12 @@
 package dev.warpjar.compiler.area;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+import dev.warpjar.compiler.toolkit.PtxasReport;
+
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
 import dev.warpjar.compiler.store.AreaFiles;
-import dev.warpjar.compiler.store.KernelUsage;
 import dev.warpjar.compiler.toolkit.Ptxas;
 import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.ptx.PtxTier.Suffix;
@@ -37,7 +39,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
     }
     List<String> options = Ptxas.optionsFrom(settings.nvccArgs());
     Map<String, byte[]> files = new HashMap<>();
-    List<KernelUsage> usages = new ArrayList<>();
+    List<AreaUsage> usages = new ArrayList<>();
     List<AreaManifest.Variant> variants = new ArrayList<>();
     for (AreaManifest.Variant variant : manifest.variants()) {
       String what = manifest.name() + "." + variant.ptxFileName();
@@ -51,7 +53,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
         byte[] code = outputs.get(i).cubin();
         cubins.add(new AreaManifest.Cubin(targets.get(i), ptxas.release(), Sha256.of(code)));
         files.put(variant.fileName(cubins.getLast()), code);
-        usages.addAll(usages(outputs.get(i).log(), targets.get(i)));
+        usages.add(PtxasReport.usage(outputs.get(i).log(), targets.get(i)));
       }
       outputs.stream()
           .flatMap(output -> output.log().lines())
@@ -62,7 +64,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
           new AreaManifest.Variant(variant.tier(), variant.isa(), variant.sha256(), cubins));
     }
     if (!files.isEmpty()) {
-      files.put(KernelUsage.FILE_NAME, KernelUsage.write(usages));
+      var all = new AreaUsage(usages.stream().flatMap(usage -> usage.kernels().stream()).toList(), usages.stream().flatMap(usage -> usage.frames().stream()).toList()); files.put(AreaUsage.FILE_NAME, all.toBytes());
     }
     return area.with(new AreaManifest(manifest.name(), manifest.kernels(), variants), files);
   }
@@ -89,28 +91,5 @@ record Assembler(Ptxas ptxas, BuildLog log) {
     }
     targets.removeIf(target -> target.equals(OLD_THOR) && !variant.equals(OLD_THOR));
     return List.copyOf(targets);
-  }
-
-  private static List<KernelUsage> usages(String log, PtxTier target) {
-    List<KernelUsage> usages = new ArrayList<>();
-    String[] reports = log.split("Compiling entry function '", -1);
-    for (int i = 1; i < reports.length; i++) {
-      String report = reports[i];
-      usages.add(
-          new KernelUsage(
-              report.substring(0, report.indexOf('\'')),
-              target,
-              number(report, "registers"),
-              number(report, "bytes smem"),
-              number(report, "bytes stack frame"),
-              number(report, "bytes spill stores"),
-              number(report, "bytes spill loads")));
-    }
-    return usages;
-  }
-
-  private static int number(String report, String unit) {
-    Matcher number = Pattern.compile("(\\d+) " + unit).matcher(report);
-    return number.find() ? Integer.parseInt(number.group(1)) : 0;
   }
 }

@@ -1,9 +1,10 @@
 package dev.warpjar.compiler.command;
 
+import dev.warpjar.ptx.manifest.AreaUsage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.area.Summary;
-import dev.warpjar.compiler.store.KernelUsage;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.ptx.manifest.AreaManifest;
@@ -82,13 +83,13 @@ public final class Inspection {
         byte[] text = read(jar.getInputStream(entry), ManifestText.MAX_LENGTH);
         AreaManifest area = ManifestText.read(new String(text, UTF_8));
         ZipEntry usage =
-            jar.getEntry(owner + AreaManifest.FOLDER_SUFFIX + "/" + KernelUsage.FILE_NAME);
+            jar.getEntry(owner + AreaManifest.FOLDER_SUFFIX + "/" + AreaUsage.FILE_NAME);
         out.accept("area %s (%s)".formatted(area.name(), owner.replace('/', '.')));
         area(
             area,
             usage == null
                 ? List.of()
-                : KernelUsage.read(read(jar.getInputStream(usage), ManifestText.MAX_LENGTH)));
+                : AreaUsage.read(read(jar.getInputStream(usage), ManifestText.MAX_LENGTH)).kernels());
       }
     }
   }
@@ -104,15 +105,15 @@ public final class Inspection {
     }
   }
 
-  private void area(AreaManifest area, List<KernelUsage> usages) {
+  private void area(AreaManifest area, List<AreaUsage.Kernel> usages) {
     out.accept("  minimum driver: " + Summary.minimumDriver(area));
     for (AreaManifest.Variant variant : area.variants()) {
       var targets = variant.cubins().stream().map(AreaManifest.Cubin::target).toList();
       String cubins = targets.isEmpty() ? "no cubins" : "cubins for " + Summary.words(targets);
       out.accept("  tier %s: PTX %s, %s".formatted(variant.tier(), variant.isa(), cubins));
     }
-    Map<String, List<KernelUsage>> byKernel =
-        usages.stream().collect(Collectors.groupingBy(KernelUsage::entry));
+    Map<String, List<AreaUsage.Kernel>> byKernel =
+        usages.stream().collect(Collectors.groupingBy(AreaUsage.Kernel::entry));
     for (KernelSignature kernel : area.kernels()) {
       out.accept("  kernel " + kernel);
       if (byKernel.containsKey(kernel.name())) {
@@ -120,13 +121,13 @@ public final class Inspection {
             COLUMNS.formatted(
                 "cubin", "registers", "shared", "stack", "spill stores", "spill loads"));
         byKernel.get(kernel.name()).stream()
-            .sorted(Comparator.comparing(KernelUsage::target))
+            .sorted(Comparator.comparing(AreaUsage.Kernel::target))
             .forEach(this::usage);
       }
     }
   }
 
-  private void usage(KernelUsage u) {
+  private void usage(AreaUsage.Kernel u) {
     out.accept(
         COLUMNS.formatted(
             u.target(),

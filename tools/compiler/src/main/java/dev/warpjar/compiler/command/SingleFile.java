@@ -1,5 +1,16 @@
 package dev.warpjar.compiler.command;
 
+import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.AreaUsage;
+import java.util.HashMap;
+import dev.warpjar.ptx.manifest.ManifestText;
+import java.util.Map;
+import dev.warpjar.ptx.PtxSummary;
+import dev.warpjar.compiler.toolkit.Ptxas;
+import dev.warpjar.compiler.toolkit.PtxasReport;
+import dev.warpjar.ptx.manifest.Sha256;
+import java.nio.charset.StandardCharsets;
+
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.Disk;
@@ -21,12 +32,12 @@ public final class SingleFile {
   private SingleFile() {}
 
   /**
-   * Returns PTX, with line information, for the newest plain tier that nvcc knows and the device
-   * runs.
-   *
-   * @throws BuildException if there is no nvcc, or with its messages
-   */
-  public static String compile(Path file, ComputeCapability device) {
+ * Returns the files of an area, by name. Its PTX has line information, and is for the newest plain
+ * tier that nvcc knows and the device runs. It has a cubin if that tier is the device's own.
+ *
+ * @throws BuildException if there is no nvcc, or with its messages
+ */
+ public static Map<String, byte[]> compile(Path file, ComputeCapability device) {
     Toolkit toolkit = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv());
     if (toolkit.nvcc().isEmpty() || toolkit.ptxas().isEmpty()) {
       throw new BuildException(
@@ -44,13 +55,32 @@ public final class SingleFile {
                         "this nvcc has no target for a device of capability %s: use an older toolkit"
                             .formatted(device)));
     try {
-      return compile(toolkit.nvcc().get(), file.toAbsolutePath(), tier);
+      String ptx = compile(toolkit.nvcc().get(), file.toAbsolutePath(), tier);
+ return area(String.valueOf(file.getFileName()), ptx, toolkit.ptxas().filter(_ -> tier.capability().equals(device)));
     } catch (IOException | UncheckedIOException e) {
       throw new BuildException("cannot compile " + file + ": " + e.getMessage(), e);
     }
   }
 
-  private static String compile(Nvcc nvcc, Path file, PtxTier tier) throws IOException {
+  private static Map<String, byte[]> area(String name, String text, Optional<Ptxas> assembler) {
+ byte[] ptx = text.getBytes(StandardCharsets.US_ASCII);
+ PtxSummary summary = PtxSummary.parse(text);
+ PtxTier tier = summary.target();
+ Optional<Ptxas.Output> output = assembler.map(ptxas -> ptxas.assemble(name, ptx, tier, List.of("-lineinfo")));
+ var cubins = output.map(made -> new AreaManifest.Cubin(tier, assembler.get().release(), Sha256.of(made.cubin()))).stream().toList();
+ var variant = new AreaManifest.Variant(tier, summary.isa(), Sha256.of(ptx), cubins);
+ String manifest = ManifestText.write(new AreaManifest("source", summary.kernels(), List.of(variant)));
+ Map<String, byte[]> files = new HashMap<>();
+ files.put(AreaManifest.FILE_NAME, manifest.getBytes(StandardCharsets.UTF_8));
+ files.put(variant.ptxFileName(), ptx);
+ output.ifPresent(made -> {
+   files.put(variant.fileName(cubins.getFirst()), made.cubin());
+   files.put(AreaUsage.FILE_NAME, PtxasReport.usage(made.log(), tier).toBytes());
+ });
+ return files;
+ }
+
+ private static String compile(Nvcc nvcc, Path file, PtxTier tier) throws IOException {
     Path folder = file.resolveSibling("");
     Path supplied = Files.createTempDirectory("warpjar");
     try {

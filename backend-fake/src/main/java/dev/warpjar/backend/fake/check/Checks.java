@@ -1,0 +1,39 @@
+package dev.warpjar.backend.fake.check;
+
+import dev.warpjar.backend.fake.machine.Block;
+import dev.warpjar.backend.fake.check.race.BlockRaces;
+import java.util.function.Function;
+import dev.warpjar.backend.fake.machine.Grid;
+import dev.warpjar.backend.fake.check.race.LaunchRaces;
+import org.jspecify.annotations.Nullable;
+import dev.warpjar.backend.fake.machine.Observer;
+import dev.warpjar.backend.fake.machine.Observers;
+import dev.warpjar.backend.fake.check.value.Spills;
+import dev.warpjar.backend.fake.machine.Threads;
+import dev.warpjar.backend.fake.check.race.Ticket;
+
+/** The checks of one launch. */
+public final class Checks implements Observers {
+  private final LaunchRaces races;
+  private final @Nullable Slices slices;
+
+  private Checks(Grid grid, Ticket ticket) {
+    races = new LaunchRaces(grid, ticket);
+    slices = grid.machine.settings().strict() ? Slices.of(grid) : null;
+  }
+
+  /** Returns the observers that the settings ask for. */
+  public static Observers of(Grid grid, Ticket ticket) {
+    return grid.machine.settings().checks() ? new Checks(grid, ticket) : Observers.NONE;
+  }
+
+  @Override
+  public Function<Threads, Observer> forWarpsOf(Block block) {
+    BlockRaces blockRaces = new BlockRaces(races, block);
+    Spills spills = new Spills();
+    return warp -> new WarpChecks(warp, blockRaces, spills, slices);
+  }
+
+  @Override
+  public void close() { races.close(); }
+}

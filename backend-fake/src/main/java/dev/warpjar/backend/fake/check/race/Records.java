@@ -1,0 +1,33 @@
+package dev.warpjar.backend.fake.check.race;
+
+/** One remembered access for each cell of a page. A stamp of 0 stands for none. */
+final class Records {
+  static final int BYTES_PER_CELL = Long.BYTES + Integer.BYTES;
+  static final Records NONE = new Records(0);
+
+  final long[] stamps;
+  final int[] sites;
+
+  Records(int cells) {
+    stamps = new long[cells];
+    sites = new int[cells];
+  }
+
+  boolean isEmpty() {
+    return stamps.length == 0;
+  }
+
+  void set(int cell, long stamp, int site) {
+    stamps[cell] = stamp;
+    sites[cell] = site;
+  }
+
+  /** Returns a copy in which each cell has become 2^shift cells. */
+  Records split(int shift) {
+    Records finer = isEmpty() ? this : new Records(stamps.length << shift);
+    for (int cell = 0; cell < finer.stamps.length; cell++) {
+      finer.set(cell, stamps[cell >> shift], sites[cell >> shift]);
+    }
+    return finer;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.warpjar.backend.fake.effect;
+
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.machine.Threads;
+
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.link.InstructionDecoding;
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.machine.Transfer;
+import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.fake.Finding.Kind;
+
+/** {@code mbarrier}: a barrier whose whole state is eight bytes of shared memory. */
+final class MemoryBarrier {
+  private static final Ordering RELEASING = new Ordering(Ordering.Scope.BLOCK, true, Ordering.Acquire.NEVER);
+  private static final Ordering RELAXED = new Ordering(Ordering.Scope.BLOCK, false, Ordering.Acquire.NEVER);
+  private static final int COUNT_BITS = 20;
+  private static final int MAX_COUNT = (1 << COUNT_BITS) - 1;
+
+  /** The fields of the eight bytes, whose layout the ISA leaves open. */
+  private record State(int phase, int expected, int pending, int transactions) {
+    static State of(long bits) {
+      return new State(
+          (int) (bits >>> 63),
+          (int) bits & MAX_COUNT,
+          (int) (bits >>> COUNT_BITS) & MAX_COUNT,
+          (int) (bits << 1 >> (2 * COUNT_BITS + 1)));
+    }
+
+    long bits() {
+      long signed = (long) transactions << (2 * COUNT_BITS + 1) >>> 1;
+      return (long) phase << 63 | signed | (long) pending << COUNT_BITS | expected;
+    }
+
+    /** Counts arrivals and bytes, and starts the next phase when nothing is outstanding. */
+    State after(int arrivals, int dropped, int bytes) {
+      int left = expected - dropped;
+      return pending == arrivals && transactions + bytes == 0
+          ? new State(phase ^ 1, left, left, 0)
+          : new State(phase, left, pending - arrivals, transactions + bytes);
+    }
+  }
+
+  /** What one lane does to the state, given the value of the instruction's operand. */
+  private interface Change {
+    State apply(State state, int operand);
+  }
+
+  private MemoryBarrier() {}
+
+  static Operation decode(InstructionDecoding instruction) {
+    String action = instruction.modifiers().isEmpty() ? "" : instruction.modifiers().getFirst();
+    instruction.takeOne(
+        "init",
+        "inval",
+        "arrive",
+        "arrive_drop",
+        "expect_tx",
+        "complete_tx",
+        "test_wait",
+        "try_wait",
+        "pending_count");
+    instruction.takeOne("b64");
+    boolean relaxed = instruction.takeAny("release", "acquire", "relaxed").equals("relaxed");
+    instruction.takeAny("cta", "cluster");
+    return switch (action) {
+      case "init" -> initialize(instruction);
+      case "inval" -> {
+        Access access = instruction.access(0, instruction.takeSpace(), RELAXED);
+        yield WarpOperation.eachLane(
+            (warp, lane) -> warp.memory.store(access, lane, Long.BYTES, 0));
+      }
+      case "arrive", "arrive_drop" -> arrive(instruction, action.equals("arrive_drop"), relaxed);
+      case "expect_tx", "complete_tx" -> {
+        int sign = action.equals("expect_tx") ? 1 : -1;
+        yield update(
+            instruction.access(0, instruction.takeSpace(), RELAXED),
+            Program.SINK,
+            instruction.source(1, "u32"),
+            (state, bytes) -> state.after(0, 0, sign * bytes));
+      }
+      case "pending_count" -> {
+        int result = instruction.destination(0);
+        int states = instruction.source(1, "b64");
+        yield WarpOperation.eachLane(
+            (warp, lane) ->
+                warp.register(result)[lane] = State.of(warp.register(states)[lane]).pending);
+      }
+      default -> test(instruction);
+    };
+  }
+
+  /** Decodes the rest of {@code cp.async.mbarrier.arrive}, for after the copies have landed. */
+  static Operation arrivalOfCopies(InstructionDecoding instruction) {
+    instruction.takeOne("arrive");
+    instruction.takeOne("b64");
+    // Without .noinc, the instruction adds the arrival that it then makes.
+    int count = instruction.constant(instruction.take("noinc") ? 1 : 0);
+    return update(
+        instruction.access(0, instruction.takeSpace(), RELEASING),
+        Program.SINK,
+        count,
+        (state, arrivals) -> state.after(arrivals, 0, 0));
+  }
+
+  private static Operation initialize(InstructionDecoding instruction) {
+    Access access = instruction.access(0, instruction.takeSpace(), RELAXED);
+    int counts = instruction.source(1, "u32");
+    return WarpOperation.eachLane(
+        (warp, lane) -> {
+          int count = (int) warp.register(counts)[lane];
+          if (count < 1 || count > MAX_COUNT) {
+            throw warp.fault(
+                Kind.ILLEGAL_INSTRUCTION,
+                lane,
+                "expects %d arrivals. Give 1 to %d".formatted(count, MAX_COUNT));
+          }
+          warp.memory.store(access, lane, Long.BYTES, new State(0, count, count, 0).bits());
+        });
+  }
+
+  private static Operation arrive(InstructionDecoding instruction, boolean drops, boolean relaxed) {
+    instruction.take("noComplete");
+    boolean expectsBytes = instruction.take("expect_tx");
+    return update(
+        instruction.access(1, instruction.takeSpace(), relaxed ? RELAXED : RELEASING),
+        instruction.destination(0),
+        instruction.operandCount() > 2 ? instruction.source(2, "u32") : instruction.constant(1),
+        (state, operand) -> {
+          int arrivals = expectsBytes ? 1 : operand;
+          return state.after(arrivals, drops ? arrivals : 0, expectsBytes ? operand : 0);
+        });
+  }
+
+  private static WarpOperation update(Access access, int result, int operands, Change change) {
+    Transfer transfer =
+        (warp, page, offsets, lanes) -> {
+          for (int rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Integer.numberOfTrailingZeros(rest);
+            State before = State.of(page.get(offsets[lane], Long.BYTES));
+            State after = change.apply(before, (int) warp.register(operands)[lane]);
+            if (before.expected == 0 || before.bits() == Page.POISON || after.pending < 0 || after.expected < 0) {
+              throw misuse(warp, lane);
+            }
+            page.put(offsets[lane], Long.BYTES, after.bits());
+            warp.register(result)[lane] = before.bits(); if (after.phase != before.phase) { warp.observer().onPhaseEnd(page, offsets[lane]); }
+          }
+          return lanes;
+        };
+    return (warp, lanes) ->
+        warp.memory.access(access, Access.Mode.UPDATE, Long.BYTES, lanes, transfer);
+  }
+
+  private static RuntimeException misuse(Threads warp, int lane) {
+    return warp.fault(
+        Kind.ILLEGAL_INSTRUCTION,
+        lane,
+        "makes an arrival that the barrier does not expect. Initialize it with the right count");
+  }
+
+  private static Operation test(InstructionDecoding instruction) {
+    boolean byParity = instruction.take("parity");
+    Access access = instruction.access(1, instruction.takeSpace(), RELAXED);
+    int result = instruction.destination(0);
+    int awaited = instruction.source(2, byParity ? "u32" : "b64");
+    Transfer transfer =
+        (warp, page, offsets, lanes) -> {
+          for (int rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Integer.numberOfTrailingZeros(rest);
+            long operand = warp.register(awaited)[lane];
+            int phase = byParity ? (int) operand & 1 : State.of(operand).phase;
+            int hasEnded = State.of(page.get(offsets[lane], Long.BYTES)).phase ^ phase; warp.register(result)[lane] = hasEnded; if (hasEnded != 0) { warp.observer().onPhaseSeen(page, offsets[lane], lane); }
+          }
+          return 0;
+        };
+    return (WarpOperation)
+        (warp, lanes) -> warp.memory.access(access, Access.Mode.READ, Long.BYTES, lanes, transfer);
+  }
+}

@@ -1,7 +1,0 @@
-package dev.warpjar.backend.fake.isa;
-
-/** What an instruction computes in one lane, from up to three registers' bits. */
-@FunctionalInterface
-interface LaneFunction {
-  long apply(long a, long b, long c);
-}

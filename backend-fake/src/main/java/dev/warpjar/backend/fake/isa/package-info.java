@@ -1,8 +1,0 @@
-/**
- * The instructions that compute values, one family a file. Where the ISA leaves a result open, they
- * give what an H100 gives.
- */
-@NullMarked
-package dev.warpjar.backend.fake.isa;
-
-import org.jspecify.annotations.NullMarked;
