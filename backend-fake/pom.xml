@@ -32,6 +32,11 @@
           <cubins>none</cubins>
           <testAreas>
             <area>
+              <name>appetites</name>
+              <tiers>sm_80</tiers>
+              <cubins>sm_90</cubins>
+            </area>
+            <area>
               <name>bugs</name>
               <tiers>sm_75</tiers>
               <nvccArgs>
@@ -47,6 +52,13 @@
               <tiers>sm_80</tiers>
               <nvccArgs>
                 <arg>-G</arg>
+              </nvccArgs>
+            </area>
+            <area>
+              <name>hazards</name>
+              <tiers>sm_80</tiers>
+              <nvccArgs>
+                <arg>-lineinfo</arg>
               </nvccArgs>
             </area>
             <area>

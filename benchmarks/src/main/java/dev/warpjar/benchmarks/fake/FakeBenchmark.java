@@ -12,7 +12,7 @@ public final class FakeBenchmark implements Benchmark {
 
   @Override
   public String summary() {
-    return "The fake device: start-up, a matmul beside plain Java, and memory.";
+    return "The fake device: start-up, a matmul and a saxpy beside plain Java, and memory.";
   }
 
   @Override
@@ -24,7 +24,7 @@ public final class FakeBenchmark implements Benchmark {
     if (bench.wants("matmul")) {
       Matmul.race(bench);
     }
-    if (bench.wants("memory")) {
+    if (bench.wants("saxpy")) { Saxpy.race(bench); } if (bench.wants("memory")) {
       HeapUse.measure(bench.out());
     }
   }
