@@ -49,7 +49,7 @@ record Relation(int outcomes) {
 
   /** Returns the test of two registers' low elements. */
   LaneFunction on(Type t, boolean ftz) {
-    if (!t.isFloat()) {
+    if (t == Type.S32) { return (a, b, _) -> test((int) a, (int) b); } if (!t.isFloat()) {
       return (a, b, _) -> test(t.rank(a), t.rank(b));
     }
     if (t == Type.F32 && !ftz) {

@@ -17,7 +17,10 @@ public interface Lanes {
   /** Returns a slot's 32 values, by lane. Only a destination's may be written. */
   long[] register(int slot);
 
-  /** Returns a slot's 32 values as f32, to read. */
+  /** Returns where to put the new values of the lanes in a mask. Ask for the sources first. */
+ long[] results(int slot, int mask);
+
+/** Returns a slot's 32 values as f32, to read. */
   float[] floats(int slot);
 
   /**

@@ -1,5 +1,9 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.code.Copy;
+
+import java.util.Arrays;
+
 import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.machine.Payload;
 import dev.warpjar.backend.fake.machine.Threads;
@@ -22,13 +26,13 @@ final class Load implements Operation, Transfer {
   private final Access access;
   private final int[] destinations;
   private final int elementBytes; private final Payload payload;
-  private final long keptBits;
+  private final long keptBits; private final boolean mayBeFloat;
 
   private Load(Access access, int[] destinations, Elements elements) {
     this.access = access;
     this.destinations = destinations;
     elementBytes = elements.bytes();
-    keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes); payload = Payload.ofLoad(destinations, elementBytes, 0, keptBits == -1);
+    keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes); mayBeFloat = destinations.length == 1 && (elements.type().equals("f32") || elements.type().equals("b32")); payload = Payload.ofLoad(destinations, elementBytes, 0, keptBits == -1);
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -40,7 +44,7 @@ final class Load implements Operation, Transfer {
     Access access = instruction.access(1, instruction.takeSpace(), ordering);
     Elements elements = Elements.take(instruction);
     Load load = new Load(access, elements.matching(instruction.destinations(0)), elements);
-    if (elements.count() == 1 && instruction.isParameter(access, elements.bytes())) { return new ParameterLoad(load); }
+    if (elements.count() == 1 && instruction.isParameter(access, elements.bytes())) { return load.ofParameter(instruction, elements.type()); }
  return load.keptBits == WORD && access.space() == Space.SHARED && !ordering.isStrong()
         ? new SharedLoad(access, load.destinations, load)
         : load;
@@ -53,11 +57,16 @@ final class Load implements Operation, Transfer {
   }
 
   @Override
-  public Payload payload() { return payload; }
+  public int moveRow(Threads warp, Page page, int[] offsets) {
+ if (!mayBeFloat) { return move(warp, page, offsets, Warp.ALL); }
+ page.readRow(offsets[0], warp.copiedWords(destinations[0]));
+ return 0; }
+
+ @Override public Payload payload() { return payload; }
 
  @Override public int move(Threads warp, Page page, int[] offsets, int lanes) {
     for (int element = 0; element < destinations.length; element++) {
-      long[] values = warp.register(destinations[element]);
+      long[] values = warp.results(destinations[element], lanes);
       int at = element * elementBytes;
       if (lanes == Warp.ALL && keptBits == WORD) {
         page.gatherWords(offsets, at, values);
@@ -71,16 +80,8 @@ final class Load implements Operation, Transfer {
     return 0;
   }
 
-/** Gives every lane one of the kernel's parameters. */
- private static final class ParameterLoad extends Computation {
-   private final Load load;
-
-   ParameterLoad(Load load) { super(load.destinations[0]); this.load = load; }
-
-   @Override public void execute(Lanes lanes, int mask) {
-     Warp warp = (Warp) lanes;
-     Page parameters = warp.block.grid.request.parameters();
-     warp.set(destination, mask, parameters.get((int) load.access.offset(), load.elementBytes) & load.keptBits);
-   }
- }
+/** Copies a parameter from a slot that each warp fills once. */
+ private Operation ofParameter(InstructionDecoding instruction, String type) {
+   int slot = instruction.perLaunch(type + " at " + access.offset(), request -> request.parameters().get((int) access.offset(), elementBytes) & keptBits);
+   return new Copy(destinations[0], slot, type.equals("f32")); }
 }

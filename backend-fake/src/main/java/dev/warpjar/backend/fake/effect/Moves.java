@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.code.Copy;
+
 import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
@@ -18,7 +20,7 @@ final class Moves {
     int[] to = instruction.destinations(0);
     int[] from = instruction.sources(1, elements.type());
     if (to.length == 1 && from.length == 1) {
-      return new Add(to[0], from[0], 0);
+      return new Copy(to[0], from[0], false);
     }
     int toBytes = elements.totalBytes() / to.length;
     int fromBytes = elements.totalBytes() / from.length;
@@ -31,7 +33,9 @@ final class Moves {
     return to.length == 1 ? pack(to[0], from, fromBytes) : repack(to, toBytes, from, fromBytes);
   }
 
-  private static boolean isScalarSize(int bytes) {
+  
+
+ private static boolean isScalarSize(int bytes) {
     return Integer.bitCount(bytes) == 1 && bytes <= Long.BYTES;
   }
 
@@ -76,8 +80,7 @@ final class Moves {
     boolean fromGeneric = instruction.take("to");
     long window = instruction.takeSpace().window;
     String type = instruction.takeOne("u64");
-    return new Add(
-        instruction.destination(0), instruction.source(1, type), fromGeneric ? -window : window);
+    int to = instruction.destination(0); int from = instruction.source(1, type); return window == 0 ? new Copy(to, from, false) : new Add(to, from, fromGeneric ? -window : window);
   }
 
   static Operation testSpace(InstructionDecoding instruction) {
@@ -106,12 +109,8 @@ final class Moves {
 
     @Override
     public void execute(Lanes lanes, int mask) {
-      long[] to = lanes.register(destination);
-      long[] from = lanes.register(source);
-      if (mask == Lanes.ALL && addend == 0) {
-        System.arraycopy(from, 0, to, 0, Lanes.COUNT);
-        return;
-      }
+      long[] from = lanes.register(source); long[] to = lanes.results(destination, mask);
+      
       for (int rest = mask; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
         to[lane] = from[lane] + addend;

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.machine.Observer;
+
 import dev.warpjar.backend.fake.machine.Payload;
 import dev.warpjar.backend.fake.machine.Threads;
 
@@ -43,7 +45,15 @@ final class Store implements Operation, Transfer {
   }
 
   @Override
-  public Payload payload() { return payload; }
+  public int moveRow(Threads warp, Page page, int[] offsets) {
+ float[] words = sources.length == 1 && elementBytes == Integer.BYTES ? warp.wordsIfFloats(sources[0]) : null;
+ if (words == null) { return move(warp, page, offsets, Warp.ALL); }
+ // Only an observer, or a thread that polls, cares which lanes changed anything.
+ int changed = warp.observer() == Observer.NONE && !access.ordering().isStrong() ? Warp.ALL : page.differences(offsets[0], words);
+ page.writeRow(offsets[0], words);
+ return changed; }
+
+ @Override public Payload payload() { return payload; }
 
  @Override public int move(Threads warp, Page page, int[] offsets, int lanes) {
     int changed = 0;

@@ -1,5 +1,8 @@
 package dev.warpjar.backend.fake.link;
 
+import dev.warpjar.backend.fake.machine.GridRequest;
+import java.util.function.ToLongFunction;
+
 import java.util.Arrays;
 
 import dev.warpjar.backend.fake.decode.Decoding;
@@ -265,6 +268,9 @@ public final class InstructionDecoding implements Decoding {
  int[] parts = isResult ? slots.destinations(operand) : slots.sources(operand, "b64");
  return Arrays.stream(parts).mapToObj(slot -> new Place(true, slot, Long.BYTES)).toList();
  }
+
+ /** Returns a slot that holds a fact about the launch in every lane. */
+ public int perLaunch(String name, ToLongFunction<GridRequest> fact) { return linker.slots.special(name, SpecialRegisters.ofLaunch(fact)); }
 
  /** Tells whether an access is at a fixed and aligned place among the kernel's parameters. */
  public boolean isParameter(Access access, int bytes) {

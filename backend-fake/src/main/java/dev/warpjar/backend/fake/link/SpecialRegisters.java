@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.link;
 
+import dev.warpjar.backend.fake.machine.GridRequest;
+
 import dev.warpjar.backend.fake.decode.Lanes;
 
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
@@ -64,7 +66,9 @@ final class SpecialRegisters {
     };
   }
 
-  private static long fact(Warp warp, DeviceAttribute attribute) {
+  static LaneValues ofLaunch(ToLongFunction<GridRequest> fact) { return perLaunch(uniform(warp -> fact.applyAsLong(warp.block.grid.request))); }
+
+ private static long fact(Warp warp, DeviceAttribute attribute) {
     return warp.block.grid.machine.profile().attribute(attribute);
   }
 

@@ -15,11 +15,16 @@ public final class AddressPattern {
   public final int[] addresses = new int[Lanes.COUNT];
   public Page page;
 
- /** Whether an observer has seen a read of this page at these addresses, in this stretch. */
+ /** Whether the observer takes further reads at these addresses, in this stretch, as repeats. */
  public boolean isSeen;
 
- /** What the observer keeps about that read. */
- public @Nullable Object notes;
+ public @Nullable Repeats repeats;
+
+ /** The observer's short way to hear of a read that differs from its last only by a bias. */
+ public interface Repeats {
+   /** Returns false to hear of it in full. */
+   boolean tryRepeat(int position, int bias, int bytes);
+ }
 
   private final long[] seen = new long[Lanes.COUNT];
   private int lowest;

@@ -24,7 +24,7 @@ public final class Barriers {
 
   private final Block block; private final List<Threads> warps = new ArrayList<>();
   private final Barrier[] barriers = new Barrier[COUNT];
-  private final Gathering[] gatherings = new Gathering[Lanes.COUNT];
+  private final Gathering[] gatherings = new Gathering[Lanes.COUNT]; private int usedBarriers;
 
   /**
    * One instruction's use of a barrier.
@@ -77,7 +77,7 @@ public final class Barriers {
   /** Adds the next warp of the block. */
  public void add(Threads warp) { warps.add(warp); }
 
- public void reset() { for (Barrier barrier : barriers) { barrier.arrivals = 0; } }
+ public void reset() { for (; usedBarriers != 0; usedBarriers &= usedBarriers - 1) { barriers[Integer.numberOfTrailingZeros(usedBarriers)].arrivals = 0; } }
 
   public void arrive(Threads warp, int lanes, int barrier, int threads, Use use) {
     int lane = Integer.numberOfTrailingZeros(lanes);
@@ -170,11 +170,7 @@ public final class Barriers {
       arriveIfGathered(warp);
       return;
     }
-    for (Barrier barrier : barriers) {
-      if (barrier.waitingWarps != 0) {
-        releaseIfComplete(warp, barrier);
-      }
-    }
+    for (int rest = usedBarriers; rest != 0; rest &= rest - 1) { Barrier barrier = barriers[Integer.numberOfTrailingZeros(rest)]; if (barrier.waitingWarps != 0) { releaseIfComplete(warp, barrier); } }
   }
 
   private void arriveIfGathered(Threads warp) {
@@ -183,7 +179,7 @@ public final class Barriers {
       return;
     }
     Barrier barrier = barriers[gathering.barrier];
-    barrier.arrivals++;
+    usedBarriers |= 1 << barrier.number; barrier.arrivals++;
 
     barrier.expectedWarps = gathering.expectedWarps;
     if (gathering.waits) {

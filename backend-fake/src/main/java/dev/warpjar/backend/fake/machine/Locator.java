@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
+import java.util.stream.IntStream;
+
 import dev.warpjar.backend.fake.code.Access;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.code.SharedLayout;
@@ -14,7 +16,10 @@ import dev.warpjar.fake.Finding.Kind;
 
 /** Turns a warp's addresses into pages and offsets, and refuses those that lead nowhere. */
 final class Locator {
-  /** Where the access lies in the page last located. */
+  /** For each size of an access, by its logarithm, the offset of each lane in a row. */
+ private static final int[][] ROW_STEPS = IntStream.rangeClosed(0, 5).mapToObj(log -> IntStream.range(0, Lanes.COUNT).map(lane -> lane << log).toArray()).toArray(int[][]::new);
+
+ /** Where the access lies in the page last located. */
  final Located at = new Located();
 
  private final int[] offsets = at.offsets;
@@ -65,7 +70,7 @@ final class Locator {
     if (lanes == Lanes.ALL && isRow(registers, addressMask, bytes)) {
  long first = (registers[0] + bias) & addressMask;
  if (first >= 0 && first <= limit - (Lanes.COUNT - 1L) * bytes && (first & (bytes - 1)) == 0) {
-   for (int lane = 0, offset = (int) first; lane < Lanes.COUNT; lane++, offset += bytes) { found[lane] = offset; }
+   int[] steps = ROW_STEPS[Integer.numberOfTrailingZeros(bytes)]; for (int lane = 0; lane < Lanes.COUNT; lane++) { found[lane] = (int) first + steps[lane]; }
    at.isRow = true;
    return lanes;
  }
@@ -96,10 +101,9 @@ final class Locator {
   }
 
   private static boolean isRow(long[] registers, long addressMask, int bytes) {
- long expected = registers[0];
- if (((registers[Lanes.COUNT - 1] - expected) & addressMask) != (Lanes.COUNT - 1L) * bytes) { return false; }
+ if (((registers[Lanes.COUNT - 1] - registers[0]) & addressMask) != (Lanes.COUNT - 1L) * bytes) { return false; }
  long differing = 0;
- for (int lane = 0; lane < Lanes.COUNT; lane++, expected += bytes) { differing |= registers[lane] ^ expected; }
+ for (int lane = 0; lane < Lanes.COUNT - 1; lane++) { differing |= (registers[lane + 1] - registers[lane]) ^ bytes; }
  return (differing & addressMask) == 0;
  }
 

@@ -66,7 +66,7 @@ public final class MemoryPort {
   /** Returns the lanes that changed memory. */
   private int move(Ordering ordering, Mode mode, Page page, Transfer transfer) {
     int group = at.lanes;
-    int changed = transfer.move(warp, page, offsets, group);
+    int changed = at.isRow ? transfer.moveRow(warp, page, offsets) : transfer.move(warp, page, offsets, group);
     at.changed = changed; observer.onAccess(ordering, mode, page, at, transfer.payload());
     if (ordering.isStrong() && mode != Mode.WRITE && changed != group) {
       warp.spin.onPoll(page.base + offsets[Integer.numberOfTrailingZeros(group)]);

@@ -27,7 +27,7 @@ final class SharedReader {
    *
    * @param repeats whether the warp has come straight from a read with the same addresses
    */
-  boolean tryRead(SharedLoad load, boolean repeats) {
+  boolean tryRead(SharedLoad load, int position, boolean repeats) {
     AddressPattern pattern = patterns[load.slot];
     if (pattern == null) {
       pattern = new AddressPattern(shared[SharedLayout.DYNAMIC]);
@@ -43,7 +43,8 @@ final class SharedReader {
       }
     }
     int bias = pattern.biasOf(load.offset);
-    if (!observer.onSharedRead(pattern, bias, load.bytes)) { return false; }
+    AddressPattern.Repeats seen = pattern.isSeen ? pattern.repeats : null;
+ if ((seen == null || !seen.tryRepeat(position, bias, load.bytes)) && !observer.onSharedRead(pattern, bias, load.bytes)) { return false; }
     if (load.bytes == Integer.BYTES) {
       pattern.readWords(bias, registers.copiedWords(load.firstDestination));
     } else {

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Arrays;
 import dev.warpjar.model.Dim3;
 import java.util.HashMap;
@@ -69,10 +71,17 @@ public abstract class Threads implements Lanes, CallStack.Owner {
 
   @Override public final void onSet(int slot, int lane) { observer.onSet(slot, 1 << lane); }
 
-  /** Gives some lanes one value. */
+  /** Returns where to put all 32 words of a copy that will likely be used as floats. */
+ public final float[] copiedWords(int slot) { return registers.copiedWords(slot); }
+
+ /** Returns a slot's words with their exact bits if it holds floats, and else null. */
+ public final float @Nullable [] wordsIfFloats(int slot) { return registers.wordsIfFloats(slot); }
+
+ @Override public final long[] results(int slot, int mask) { return mask == ALL ? registers.results(slot) : registers.bits(slot); }
+
+ /** Gives some lanes one value. */
   public void set(int slot, int lanes, long value) {
- long[] values = register(slot);
- if (lanes == ALL) { Arrays.fill(values, value); return; }
+ long[] values = results(slot, lanes); if (lanes == ALL) { for (int lane = 0; lane < COUNT; lane++) { values[lane] = value; } return; }
  for (int rest = lanes; rest != 0; rest &= rest - 1) { values[Integer.numberOfTrailingZeros(rest)] = value; } }
 
   /** Returns the lanes that have not exited. */
@@ -107,7 +116,11 @@ public abstract class Threads implements Lanes, CallStack.Owner {
   /** Returns the mask of the lanes whose predicate in a slot is true. */
   public int lanesWhere(int slot) {
     long[] predicate = register(slot);
-    int mask = 0;
+ // Most branches are taken by all lanes or by none, and this loop is vectorized.
+ long differing = 0;
+ for (int lane = 0; lane < COUNT; lane++) { differing |= predicate[lane] ^ predicate[0]; }
+ if (differing == 0) { return -((int) predicate[0] & 1); }
+ int mask = 0;
     for (int lane = 0; lane < COUNT; lane++) {
       mask |= ((int) predicate[lane] & 1) << lane;
     }

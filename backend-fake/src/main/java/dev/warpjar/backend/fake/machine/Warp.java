@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.code.Copy;
+
 import java.util.Arrays;
 import dev.warpjar.backend.fake.code.Code;
 import dev.warpjar.backend.fake.decode.Computation;
@@ -94,9 +96,7 @@ public final class Warp extends Threads {
       mask &= lanesWhere(step.guard()) ^ step.guardFlip();
     }
     if (isFollowed) {
-      observer.beforeStep(step, active, mask);
-    }
-    if (mask != 0) {
+      observer.beforeStep(step, active, mask); } if (mask != 0) {
       step.operation().execute(this, mask);
     }
   }
@@ -111,10 +111,10 @@ public final class Warp extends Threads {
     int at = start;
     do {
       SharedLoad load = loads[at];
-      if (load == null) {
+      if (mask == ALL && computations[at] instanceof Copy copy) { registers.copy(copy); } else if (load == null) {
         requireNonNull(computations[at]).execute(this, mask);
       } else { current = at;
- if (mask != ALL || !sharedReader.tryRead(load, sameAddressesAs[at] >= start)) { load.execute(this, mask); } }
+ if (mask != ALL || !sharedReader.tryRead(load, at, sameAddressesAs[at] >= start)) { load.execute(this, mask); } }
     } while (++at < end && !isFollowed);
     next = at;
     return at - start;

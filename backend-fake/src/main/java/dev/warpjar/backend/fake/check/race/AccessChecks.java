@@ -70,17 +70,7 @@ public final class AccessChecks extends WarpAccess {
 
  /** Logs a plain read by all lanes at a pattern's addresses plus a bias, or returns false. */
  public boolean trySharedRead(AddressPattern pattern, int bias, int bytes) {
-   int readSite = Site.of(owner.position(), 0);
-   return (pattern.isSeen && pattern.notes instanceof ReadLog.Bookmark logged && logged.tryRepeat(bias, readSite, bytes))
-       || tryFirstSharedRead(pattern, bias, readSite, bytes);
- }
-
- private boolean tryFirstSharedRead(AddressPattern pattern, int bias, int readSite, int bytes) {
-   if (!(pattern.notes instanceof ReadLog.Bookmark logged)) {
-     pattern.notes = new ReadLog.Bookmark();
-     return tryFirstSharedRead(pattern, bias, readSite, bytes);
-   }
-   site = readSite; this.bytes = bytes; lanes = Lanes.ALL;
+   ReadLog.Bookmark logged = pattern.repeats instanceof ReadLog.Bookmark known ? known : new ReadLog.Bookmark(); if (pattern.repeats == null) { pattern.repeats = logged; } site = Site.of(owner.position(), 0); this.bytes = bytes; lanes = Lanes.ALL;
    pattern.isSeen = pattern.page.defined.isFull() && block.of(pattern.page).history().tryLog(this, pattern.addresses, bias, logged);
    return pattern.isSeen;
  }

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.check.race;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.function.LongConsumer;
@@ -214,7 +216,8 @@ public final class AccessHistory {
     long warpStamp = access.clocks.stamp(access.warp);
     lastWrite = warpStamp;
     takeInLog(access.clocks.barrierStamp());
-    for (int part = 0; part < access.bytes; part += 1 << shift) {
+ if (!strong && access.isRow && access.bytes == 1 << shift && tryWriteRow(access, changed, floor, warpStamp)) { return; }
+ for (int part = 0; part < access.bytes; part += 1 << shift) {
       if (updates) {
         findWrites(access, access.lanes & ~changed, part, writes);
         findWrites(access, access.lanes & ~changed, part, strongWrites);
@@ -240,7 +243,14 @@ public final class AccessHistory {
     }
   }
 
-  private static boolean isRecentlyOwn(WarpAccess access, long stamp, long mine) {
+  /** Remembers a plain write to a row of cells, or returns false if any has a recent access. */
+ private boolean tryWriteRow(WarpAccess access, int changed, long floor, long warpStamp) {
+   int first = access.offsets[0] >> shift;
+   if (!writes.isRowBelow(first, floor) || !strongWrites.isRowBelow(first, floor) || !oldReads.isRowBelow(first, floor) || !newReads.isRowBelow(first, floor)) { return false; }
+   for (int lane = 0; lane < Lanes.COUNT; lane++) { writes.set(first + lane, warpStamp + lane, access.site | (~changed >>> lane & 1) * Site.SILENT); } return true;
+ }
+
+ private static boolean isRecentlyOwn(WarpAccess access, long stamp, long mine) {
     return stamp >= access.clocks.barrierStamp() && BlockClocks.isSameThread(stamp, mine);
   }
 

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.check.race;
 
+import dev.warpjar.backend.fake.machine.AddressPattern;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,7 @@ public final class ReadLog {
   }
 
   /** Lets a warp add to its logged read, as long as it neither writes, synchronizes nor pauses. */
-  public static final class Bookmark {
+  public static final class Bookmark implements AddressPattern.Repeats {
     private @Nullable Read read;
     private int takings;
 
@@ -54,12 +56,12 @@ public final class ReadLog {
     
 
     /** Logs another read by the same lanes at the same addresses, or returns false. */
-    public boolean tryRepeat(int bias, int site, int bytes) {
+    @Override public boolean tryRepeat(int position, int bias, int bytes) {
       Read last = read;
       if (last == null || last.takings != takings || last.bytes != bytes || last.count == REPEATS) {
         return false;
       }
-      last.add(site, bias);
+      last.add(Site.of(position, 0), bias);
       return true;
     }
   }

@@ -1,5 +1,7 @@
 package dev.warpjar.backend.fake.check.race;
 
+import dev.warpjar.backend.fake.decode.Lanes;
+
 /** One remembered access for each cell of a page. A stamp of 0 stands for none. */
 final class Records {
   static final int BYTES_PER_CELL = Long.BYTES + Integer.BYTES;
@@ -17,7 +19,14 @@ final class Records {
     return stamps.length == 0;
   }
 
-  void set(int cell, long stamp, int site) {
+  /** Tells whether the stamps of 32 cells in a row are all below one. */
+ boolean isRowBelow(int first, long floor) {
+   long below = -1;
+   for (int cell = first; cell < (isEmpty() ? 0 : first + Lanes.COUNT); cell++) { below &= stamps[cell] - floor; }
+   return below < 0;
+ }
+
+ void set(int cell, long stamp, int site) {
     stamps[cell] = stamp;
     sites[cell] = site;
   }
