@@ -1,14 +1,12 @@
 package dev.warpjar;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.warpjar.ptx.KernelParameter;
-import dev.warpjar.ptx.syntax.MangledName;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.runtime.launch.ArgumentBlock;
 import dev.warpjar.runtime.memory.Region;
 
@@ -64,7 +62,8 @@ final class ArgumentWriter implements BindingV1.Writer {
           "%s is a slice that is not aligned to %d bytes, as its type needs. Slice at a multiple."
               .formatted(argumentName(offset), alignment));
     }
-    putLong(offset, region.address()); block.noteArray(index, offset, region);
+    putLong(offset, region.address());
+    block.noteArray(index, offset, region);
   }
 
   private String argumentName(int offset) {
@@ -75,6 +74,7 @@ final class ArgumentWriter implements BindingV1.Writer {
         parameter.sizeBytes() > Long.BYTES
             ? "The pointer at byte " + offset + " of argument"
             : "Argument";
-    return "%s %d (%s) of %s".formatted(start, index + 1, CppNames.ofParameter(parameter.name()), kernel);
+    return "%s %d (%s) of %s"
+        .formatted(start, index + 1, CppNames.ofParameter(parameter.name()), kernel);
   }
 }

@@ -1,12 +1,11 @@
 package dev.warpjar;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.CppNames;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,11 @@ final class BoxedArguments {
         throw new IllegalArgumentException(
             "Argument %d of %s is %s, but its parameter is %s. Pass %s."
                 .formatted(
-                    i + 1, CppNames.of(signature.name()), describe(values[i]), parameter, wanted(parameter)));
+                    i + 1,
+                    CppNames.of(signature.name()),
+                    describe(values[i]),
+                    parameter,
+                    wanted(parameter)));
       }
     }
   }

@@ -1,16 +1,11 @@
 package dev.warpjar;
 
-import dev.warpjar.model.DeviceLimit;
-import dev.warpjar.runtime.context.Limits;
-
-import dev.warpjar.model.DeviceFeature;
-import dev.warpjar.model.DeviceOutOfMemoryException;
-
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.NoDeviceException;
@@ -19,6 +14,7 @@ import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.BackendDiscovery;
 import dev.warpjar.runtime.context.Backoff;
 import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.context.Limits;
 import dev.warpjar.runtime.copy.CopyEngine;
 import dev.warpjar.runtime.launch.ModuleCache;
 import dev.warpjar.runtime.memory.ImportedMemory;
@@ -143,7 +139,9 @@ public final class Device extends Allocator implements AutoCloseable {
    *
    * @throws UnsupportedOperationException without {@link DeviceFeature#LIMITS}
    */
-  public long limit(DeviceLimit limit) { return new Limits(context).get(limit); }
+  public long limit(DeviceLimit limit) {
+    return new Limits(context).get(limit);
+  }
 
   /**
    * Changes a limit for all users of this GPU in the process. The driver may round it up, and may
@@ -154,7 +152,9 @@ public final class Device extends Allocator implements AutoCloseable {
    * @throws DeviceOutOfMemoryException if there is no room for it
    * @throws UnsupportedOperationException without {@link DeviceFeature#LIMITS}
    */
-  public void setLimit(DeviceLimit limit, long bytes) { new Limits(context).set(limit, bytes); }
+  public void setLimit(DeviceLimit limit, long bytes) {
+    new Limits(context).set(limit, bytes);
+  }
 
   /**
    * Loads the area's best variant for this device, or shares it if it is loaded. A generated

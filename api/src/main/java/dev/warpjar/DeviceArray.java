@@ -1,8 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.copy.StrictDownloads;
-
 import dev.warpjar.runtime.copy.QueuedCopies;
+import dev.warpjar.runtime.copy.StrictDownloads;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.StoredPointer;
 import java.lang.foreign.MemorySegment;
@@ -72,7 +71,8 @@ public abstract sealed class DeviceArray implements AutoCloseable {
 
   /** Reads the array into host memory of any kind. */
   public final void copyTo(MemorySegment destination) {
-    device().copies.download(view.matching(destination.byteSize()), destination, null); StrictDownloads.check(null, view.region(), null, element.bytes());
+    device().copies.download(view.matching(destination.byteSize()), destination, null);
+    StrictDownloads.check(null, view.region(), null, element.bytes());
   }
 
   /** Queues a copy from pinned memory, which must keep its content until the copy has ended. */
@@ -84,7 +84,8 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Queues a copy to pinned memory. Wait for the stream or the buffer before reading that. */
   public final void copyTo(PinnedBuffer destination, DeviceStream stream) {
     QueuedCopies.toHost(
-        stream.queue, view.matching(destination.byteSize()), destination.openRange(), null); StrictDownloads.check(stream.queue, view.region(), null, element.bytes());
+        stream.queue, view.matching(destination.byteSize()), destination.openRange(), null);
+    StrictDownloads.check(stream.queue, view.region(), null, element.bytes());
   }
 
   /**
@@ -222,8 +223,10 @@ public abstract sealed class DeviceArray implements AutoCloseable {
   /** Returns a new Java array of the content. That is made while the device is still at work. */
   final Object readIntoNew(IntFunction<MemorySegment> newArray) {
     int length = heapLength();
-    MemorySegment host = device().copies.download(view.openRegion(), () -> newArray.apply(length), null); StrictDownloads.check(null, view.region(), null, element.bytes()); return host.heapBase()
-        .orElseThrow();
+    MemorySegment host =
+        device().copies.download(view.openRegion(), () -> newArray.apply(length), null);
+    StrictDownloads.check(null, view.region(), null, element.bytes());
+    return host.heapBase().orElseThrow();
   }
 
   final int heapLength() {

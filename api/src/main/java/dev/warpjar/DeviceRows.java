@@ -1,8 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.copy.StrictDownloads;
-
 import dev.warpjar.runtime.copy.QueuedCopies;
+import dev.warpjar.runtime.copy.StrictDownloads;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.spi.RowCopies.Shape;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +35,8 @@ public final class DeviceRows {
   /** Reads the rows into host memory of any kind, and leaves what lies between them alone. */
   public void copyTo(MemorySegment destination, long destinationStride) {
     Shape shape = toHost(destination.byteSize(), destinationStride);
-    array.device().copies.download(region(), destination, shape); StrictDownloads.check(null, region(), shape, array.element.bytes());
+    array.device().copies.download(region(), destination, shape);
+    StrictDownloads.check(null, region(), shape, array.element.bytes());
   }
 
   /** Queues a copy from pinned memory. */
@@ -48,7 +48,8 @@ public final class DeviceRows {
   /** Queues a copy to pinned memory. */
   public void copyTo(PinnedBuffer destination, long destinationStride, DeviceStream stream) {
     Shape shape = toHost(destination.byteSize(), destinationStride);
-    QueuedCopies.toHost(stream.queue, region(), destination.openRange(), shape); StrictDownloads.check(stream.queue, region(), shape, array.element.bytes());
+    QueuedCopies.toHost(stream.queue, region(), destination.openRange(), shape);
+    StrictDownloads.check(stream.queue, region(), shape, array.element.bytes());
   }
 
   /**

@@ -1,8 +1,7 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.copy.StrictDownloads;
-
 import dev.warpjar.runtime.copy.CopyEngine;
+import dev.warpjar.runtime.copy.StrictDownloads;
 import dev.warpjar.runtime.memory.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -99,7 +98,8 @@ final class ElementCopies {
       int bytes = (int) Math.min(part.length, region.bytes() - done);
       Region source = region.slice(done, bytes);
       array.device().copies.download(source, MemorySegment.ofArray(part).asSlice(0, bytes), null);
-      StrictDownloads.check(null, source, null, size); BindingV1.Reader in = new BindingV1.Reader(part, array.device(), source);
+      StrictDownloads.check(null, source, null, size);
+      BindingV1.Reader in = new BindingV1.Reader(part, array.device(), source);
       for (int at = 0; at < bytes; at += size) {
         values.add(decoder.read(in, at));
       }

@@ -1,8 +1,7 @@
 package dev.warpjar.area;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-
 import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 record ImageRequest<K extends KernelArea>(
     K area, PtxTier tier, Optional<EmbeddedPtx.Cubin> cubin, Image image)
     implements ModuleRequest<K>, AreaUsage.Source {
- @Override public AreaUsage usage() { return area instanceof StoredArea stored ? stored.usage() : AreaUsage.NONE; }
+  @Override
+  public AreaUsage usage() {
+    return area instanceof StoredArea stored ? stored.usage() : AreaUsage.NONE;
+  }
 
   @Override
   public Artifact artifact() {

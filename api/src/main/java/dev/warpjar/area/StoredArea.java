@@ -1,12 +1,11 @@
 package dev.warpjar.area;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.ptx.manifest.Fingerprints;
 import dev.warpjar.ptx.manifest.ManifestText;
 import dev.warpjar.ptx.manifest.Sha256;
@@ -67,15 +66,18 @@ public abstract class StoredArea implements KernelArea {
   }
 
   /** Reads what ptxas said of the cubins. An area without any has no such file. */
- AreaUsage usage() {
-   try (InputStream in = open(AreaUsage.FILE_NAME)) {
-     return in == null ? AreaUsage.NONE : AreaUsage.read(in.readNBytes(ManifestText.MAX_LENGTH));
-   } catch (IOException | IllegalArgumentException e) {
-     throw new WarpjarException("Cannot read %s of area %s: %s. Build it again.".formatted(AreaUsage.FILE_NAME, name, e.getMessage()), e);
-   }
- }
+  AreaUsage usage() {
+    try (InputStream in = open(AreaUsage.FILE_NAME)) {
+      return in == null ? AreaUsage.NONE : AreaUsage.read(in.readNBytes(ManifestText.MAX_LENGTH));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new WarpjarException(
+          "Cannot read %s of area %s: %s. Build it again."
+              .formatted(AreaUsage.FILE_NAME, name, e.getMessage()),
+          e);
+    }
+  }
 
- private Contents contents() {
+  private Contents contents() {
     Contents known = contents;
     if (known == null) {
       known = readContents();

@@ -18,6 +18,6 @@ public enum DeviceFeature {
   NATIVE_HANDLES,
   /** Kernels that work on a pinned buffer in place. */
   MAPPED_MEMORY,
- /** Changing the size of the stack, the heap and the buffer of {@code printf}. */
- LIMITS
+  /** Changing the size of the stack, the heap and the buffer of {@code printf}. */
+  LIMITS
 }

@@ -1,8 +1,8 @@
 package dev.warpjar.model;
 
 /**
- * Memory that a GPU sets aside for kernels. A limit holds for every user of that GPU in the process.
- * Later releases may add constants.
+ * Memory that a GPU sets aside for kernels. A limit holds for every user of that GPU in the
+ * process. Later releases may add constants.
  */
 public enum DeviceLimit {
   /**
@@ -17,8 +17,12 @@ public enum DeviceLimit {
 
   private final int code;
 
-  DeviceLimit(int code) { this.code = code; }
+  DeviceLimit(int code) {
+    this.code = code;
+  }
 
   /** Returns the value of CUDA's {@code CUlimit}. */
-  public int code() { return code; }
+  public int code() {
+    return code;
+  }
 }

@@ -36,7 +36,9 @@ public final class DeviceProfile {
           L4,
           H100,
           // Thor's number in CUDA 12 lies between those of two discrete GPUs.
- integrated(model("Thor", 10, 1, 128, 20, 1536, 24, 228)), model("sm_103", 10, 3, 80, 132, 2048, 32, 228), integrated(model("Thor", 11, 0, 128, 20, 1536, 24, 228)),
+          integrated(model("Thor", 10, 1, 128, 20, 1536, 24, 228)),
+          model("sm_103", 10, 3, 80, 132, 2048, 32, 228),
+          integrated(model("Thor", 11, 0, 128, 20, 1536, 24, 228)),
           RTX_5090);
 
   private static final int MOST_SHARED_BYTES = 1 << 19;
@@ -87,9 +89,11 @@ public final class DeviceProfile {
     return new DeviceProfile("Fake " + name, memoryGib << 30, facts);
   }
 
-  private static DeviceProfile integrated(DeviceProfile model) { return model.with(DeviceAttribute.INTEGRATED, 1); }
+  private static DeviceProfile integrated(DeviceProfile model) {
+    return model.with(DeviceAttribute.INTEGRATED, 1);
+  }
 
- /** Returns a device of a tier's capability, with its limits or else the nearest lower one's. */
+  /** Returns a device of a tier's capability, with its limits or else the nearest lower one's. */
   public static DeviceProfile of(PtxTier tier) {
     ComputeCapability wanted = tier.capability();
     DeviceProfile nearest = T4;
@@ -98,7 +102,10 @@ public final class DeviceProfile {
     }
     return nearest.capability().equals(wanted)
         ? nearest
-        : nearest.with(DeviceAttribute.INTEGRATED, 0).withCapability(wanted).withName("Fake " + PtxTier.of(wanted));
+        : nearest
+            .with(DeviceAttribute.INTEGRATED, 0)
+            .withCapability(wanted)
+            .withName("Fake " + PtxTier.of(wanted));
   }
 
   /** Returns a copy with another name. */

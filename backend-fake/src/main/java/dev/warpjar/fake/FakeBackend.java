@@ -36,7 +36,8 @@ public final class FakeBackend implements Backend {
         new FakeDriver(
             from.profiles(),
             from.driverVersion,
-            new Settings(from.checks, from.strict, from.seed, from.timeLimit, from.threads, from.output),
+            new Settings(
+                from.checks, from.strict, from.seed, from.timeLimit, from.threads, from.output),
             new InjectedFaults(from.failedAllocations, from.refusedModules, from.fatalLaunches),
             findings);
   }
@@ -79,7 +80,8 @@ public final class FakeBackend implements Backend {
     private DeviceProfile profile = DeviceProfile.H100;
     private int devices = 1;
     private final Map<Integer, DeviceProfile> exceptions = new HashMap<>();
-    private boolean checks = true; private boolean strict;
+    private boolean checks = true;
+    private boolean strict;
     private OptionalLong seed = OptionalLong.empty();
     private Duration timeLimit = Duration.ofMinutes(1);
     private int threads = Runtime.getRuntime().availableProcessors();
@@ -116,12 +118,16 @@ public final class FakeBackend implements Backend {
     }
 
     /**
- * Also reports what is legal but nearly always wrong: an access that leaves the slice which a kernel
- * was given, and a copy of unwritten elements to the host. It is off by default, and needs the checks.
- */
- public Builder strict(boolean on) { strict = on; return this; }
+     * Also reports what is legal but nearly always wrong: an access that leaves the slice which a
+     * kernel was given, and a copy of unwritten elements to the host. It is off by default, and
+     * needs the checks.
+     */
+    public Builder strict(boolean on) {
+      strict = on;
+      return this;
+    }
 
- /** Interleaves streams, blocks and warps at random on one thread, the same way for a seed. */
+    /** Interleaves streams, blocks and warps at random on one thread, the same way for a seed. */
     public Builder seed(long seed) {
       this.seed = OptionalLong.of(seed);
       return this;
@@ -176,7 +182,11 @@ public final class FakeBackend implements Backend {
     }
 
     /** Creates a backend with devices of its own. */
-    public FakeBackend build() { if (strict && !checks) { throw new IllegalArgumentException("Strict mode needs the checks. Turn them on, or it off."); }
+    public FakeBackend build() {
+      if (strict && !checks) {
+        throw new IllegalArgumentException(
+            "Strict mode needs the checks. Turn them on, or it off.");
+      }
       return new FakeBackend(this);
     }
 

@@ -33,13 +33,14 @@ public record Finding(Kind kind, String kernel, String message) {
     TIME_LIMIT,
     /** An instruction with operands that the hardware rejects. Stops the device. */
     ILLEGAL_INSTRUCTION,
-    /** Something that the fake cannot simulate, which may be right on a GPU. Stops the device. */ UNSUPPORTED,
- /** A read through {@code __ldg} or {@code const __restrict__} of what the launch writes. */
- NON_COHERENT_READ,
- /** In strict mode, an access that leaves the slice which was passed, but not its array. */
- OUTSIDE_SLICE,
- /** In strict mode, a copy to the host of elements that nothing has written. */
- UNWRITTEN_DOWNLOAD
+    /** Something that the fake cannot simulate, which may be right on a GPU. Stops the device. */
+    UNSUPPORTED,
+    /** A read through {@code __ldg} or {@code const __restrict__} of what the launch writes. */
+    NON_COHERENT_READ,
+    /** In strict mode, an access that leaves the slice which was passed, but not its array. */
+    OUTSIDE_SLICE,
+    /** In strict mode, a copy to the host of elements that nothing has written. */
+    UNWRITTEN_DOWNLOAD
   }
 
   @Override

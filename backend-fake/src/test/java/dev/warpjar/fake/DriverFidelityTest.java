@@ -1,9 +1,5 @@
 package dev.warpjar.fake;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.warpjar.ptx.PtxTier;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static dev.warpjar.fake.DriverFixture.assertRefused;
 import static dev.warpjar.model.DriverCodes.ILLEGAL_ADDRESS;
 import static dev.warpjar.model.DriverCodes.INVALID_HANDLE;
@@ -11,12 +7,15 @@ import static dev.warpjar.model.DriverCodes.INVALID_VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpjar.model.Dim3;
+import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The driver means what it says about devices, limits and modules. */
 class DriverFidelityTest {
@@ -89,31 +88,43 @@ class DriverFidelityTest {
     assertThat(gpu.firstFinding()).contains("Use after free", "variable table");
   }
 
-@Test void aVectorRegisterIsOneArgument() {
- DriverFixture device = new DriverFixture();
- long module = device.module(
-   ".func (.reg .v2 .u32 turned) turn(.reg .v2 .u32 pair) { mov.v2.u32 turned, {pair.y, pair.x}; ret; }",
-   ".reg .v2 .u32 given, got; mov.v2.u32 given, {1, 2}; call (got), turn, (given); st.v2.u32 [address], got;");
- long data = device.allocate(8);
- device.launch(device.stream, device.driver.function(device.context, module, "k"), 1, data);
- assertThat(device.ints(data, 2)).containsExactly(2, 1);
- }
+  @Test
+  void aVectorRegisterIsOneArgument() {
+    DriverFixture device = new DriverFixture();
+    long module =
+        device.module(
+            ".func (.reg .v2 .u32 turned) turn(.reg .v2 .u32 pair) { mov.v2.u32 turned, {pair.y, pair.x}; ret; }",
+            ".reg .v2 .u32 given, got; mov.v2.u32 given, {1, 2}; call (got), turn, (given); st.v2.u32 [address], got;");
+    long data = device.allocate(8);
+    device.launch(device.stream, device.driver.function(device.context, module, "k"), 1, data);
+    assertThat(device.ints(data, 2)).containsExactly(2, 1);
+  }
 
- @ParameterizedTest
- @ValueSource(strings = {".shared", ".local"})
- void freshMemoryIsPoisonEvenWithoutChecks(String space) {
-   DriverFixture device = new DriverFixture(FakeBackend.builder().checks(false));
-   long data = device.allocate(8);
-   long kernel = device.kernel("%s .u32 fresh; ld%<s.u32 value, [fresh]; st.u32 [address], value; st%<s.u32 [fresh], 0;".formatted(space));
-   device.launch(device.stream, kernel, Dim3.of(3), Dim3.of(1), 0, data);
-   assertThat(device.ints(data, 2)).containsOnly(0x7FFB7FFB);
- }
+  @ParameterizedTest
+  @ValueSource(strings = {".shared", ".local"})
+  void freshMemoryIsPoisonEvenWithoutChecks(String space) {
+    DriverFixture device = new DriverFixture(FakeBackend.builder().checks(false));
+    long data = device.allocate(8);
+    long kernel =
+        device.kernel(
+            "%s .u32 fresh; ld%<s.u32 value, [fresh]; st.u32 [address], value; st%<s.u32 [fresh], 0;"
+                .formatted(space));
+    device.launch(device.stream, kernel, Dim3.of(3), Dim3.of(1), 0, data);
+    assertThat(device.ints(data, 2)).containsOnly(0x7FFB7FFB);
+  }
 
- @ParameterizedTest
- @CsvSource({"sm_87, 16, 1", "sm_100, 32, 0", "sm_101, 24, 1", "sm_103, 32, 0", "sm_110, 24, 1", "sm_120, 24, 0"})
- void eachCapabilityHasItsOwnLimits(String tier, int blocks, int integrated) {
-   DeviceProfile profile = DeviceProfile.of(PtxTier.parse(tier));
-   assertThat(profile.attribute(DeviceAttribute.MAX_BLOCKS_PER_MULTIPROCESSOR)).isEqualTo(blocks);
-   assertThat(profile.attribute(DeviceAttribute.INTEGRATED)).isEqualTo(integrated);
- }
+  @ParameterizedTest
+  @CsvSource({
+    "sm_87, 16, 1",
+    "sm_100, 32, 0",
+    "sm_101, 24, 1",
+    "sm_103, 32, 0",
+    "sm_110, 24, 1",
+    "sm_120, 24, 0"
+  })
+  void eachCapabilityHasItsOwnLimits(String tier, int blocks, int integrated) {
+    DeviceProfile profile = DeviceProfile.of(PtxTier.parse(tier));
+    assertThat(profile.attribute(DeviceAttribute.MAX_BLOCKS_PER_MULTIPROCESSOR)).isEqualTo(blocks);
+    assertThat(profile.attribute(DeviceAttribute.INTEGRATED)).isEqualTo(integrated);
+  }
 }

@@ -1,15 +1,15 @@
 package dev.warpjar.fake;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.warpjar.Device;
-import java.util.stream.IntStream;
-import dev.warpjar.Launch;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warpjar.Device;
+import dev.warpjar.Launch;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.fake.kernels.Hazards;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each kernel that a GPU may get wrong is reported, and its nearest sound neighbour is not. */
 class HazardsTest {
@@ -24,7 +24,10 @@ class HazardsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       across_shuffle              | DATA_RACE          | __syncwarp()
       across_vote                 | DATA_RACE          | __syncwarp()
       across_match                | DATA_RACE          | __syncwarp()
@@ -51,10 +54,13 @@ class HazardsTest {
       """)
   void inEverySchedule(String pair, Kind kind, String words) {
     for (int seed = 0; seed < 4; seed++) {
-      FakeBackend.Builder settings = seed == 0 ? FakeBackend.builder() : FakeBackend.builder().seed(seed);
+      FakeBackend.Builder settings =
+          seed == 0 ? FakeBackend.builder() : FakeBackend.builder().seed(seed);
       assertThat(findingsOf(pair + "_sound", settings)).as("seed %d", seed).isEmpty();
-      assertThat(findingsOf(pair + "_wrong", settings)).as("seed %d", seed)
-          .allMatch(finding -> finding.kind() == kind).anyMatch(finding -> finding.message().contains(words));
+      assertThat(findingsOf(pair + "_wrong", settings))
+          .as("seed %d", seed)
+          .allMatch(finding -> finding.kind() == kind)
+          .anyMatch(finding -> finding.message().contains(words));
     }
   }
 }

@@ -15,13 +15,30 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
   private static final String ROOT = "dev.warpjar.backend.fake.";
   private static final List<String> LAYERS =
-      List.of("decode", "compute", "program", "memory", "code", "machine", "schedule", "link", "effect", "check", "driver");
+      List.of(
+          "decode",
+          "compute",
+          "program",
+          "memory",
+          "code",
+          "machine",
+          "schedule",
+          "link",
+          "effect",
+          "check",
+          "driver");
   private static final JavaClasses CLASSES =
-      new ClassFileImporter().importUrl(FakeBackend.class.getProtectionDomain().getCodeSource().getLocation());
+      new ClassFileImporter()
+          .importUrl(FakeBackend.class.getProtectionDomain().getCodeSource().getLocation());
 
   private static void assertNoUse(String layer, Stream<String> others) {
-    noClasses().that().resideInAPackage(ROOT + layer + "..").should().dependOnClassesThat()
-        .resideInAnyPackage(others.map(other -> ROOT + other + "..").toArray(String[]::new)).check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + layer + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(others.map(other -> ROOT + other + "..").toArray(String[]::new))
+        .check(CLASSES);
   }
 
   @Test

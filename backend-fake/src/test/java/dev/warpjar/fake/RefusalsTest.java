@@ -1,24 +1,22 @@
 package dev.warpjar.fake;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.warpjar.Device;
-import dev.warpjar.DeviceArray;
-import dev.warpjar.model.DeviceLimit;
-import dev.warpjar.model.DeviceOutOfMemoryException;
-import dev.warpjar.model.DriverCodes;
-import dev.warpjar.Kernel;
-import dev.warpjar.Launch;
-import dev.warpjar.model.LaunchException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warpjar.Device;
+import dev.warpjar.DeviceArray;
+import dev.warpjar.Kernel;
+import dev.warpjar.Launch;
 import dev.warpjar.fake.Finding.Kind;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-
 import dev.warpjar.fake.kernels.Appetites;
+import dev.warpjar.model.DeviceLimit;
+import dev.warpjar.model.DeviceOutOfMemoryException;
+import dev.warpjar.model.DriverCodes;
+import dev.warpjar.model.LaunchException;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** What a GPU refuses, the fake refuses, until the user raises the limit. */
 class RefusalsTest {
@@ -30,41 +28,52 @@ class RefusalsTest {
   private final Appetites kernels = Appetites.load(gpu);
   private final DeviceArray.OfInt out = gpu.allocateInts(1);
 
-  @AfterEach void close() { gpu.close(); }
+  @AfterEach
+  void close() {
+    gpu.close();
+  }
 
-  @Test void registersFromPtxasLimitABlock() {
+  @Test
+  void registersFromPtxasLimitABlock() {
     Kernel kernel = gpu.load(Appetites.AREA).kernel("many_registers");
     var data = gpu.upload(new double[96]);
     int most = kernel.attributes().maxThreadsPerBlock();
     assertThat(most).isEqualTo(512);
     kernel.launch(Launch.of(1, most), 1, data);
     assertThatThrownBy(() -> kernel.launch(Launch.of(1, most + 1), 1, data))
-        .isInstanceOfSatisfying(LaunchException.class, e -> assertThat(e.code()).isEqualTo(DriverCodes.LAUNCH_OUT_OF_RESOURCES))
+        .isInstanceOfSatisfying(
+            LaunchException.class,
+            e -> assertThat(e.code()).isEqualTo(DriverCodes.LAUNCH_OUT_OF_RESOURCES))
         .hasMessageContaining(kernel.attributes().registersPerThread() + " registers");
   }
 
-  @Test void withoutACubinItSaysThatItEstimates() {
-    
+  @Test
+  void withoutACubinItSaysThatItEstimates() {
+
     try (Device older = Device.open(FakeBackend.builder().profile(DeviceProfile.A100).build())) {
       var data = older.upload(new double[96]);
-      
+
       Appetites.load(older).many_registers(Launch.of(1, 1024), 1, data);
-      
+
       Appetites.load(older).recurse(ONE, 100, older.allocateInts(1));
       assertThatThrownBy(older::synchronize).hasMessageContaining("by an estimate");
     }
   }
 
-  @Test void recursionOverflowsTheDefaultStack() {
+  @Test
+  void recursionOverflowsTheDefaultStack() {
     assertThat(gpu.limit(DeviceLimit.STACK_BYTES)).isEqualTo(1024);
     kernels.recurse(ONE, 5, out);
     assertThat(out.toArray()).containsExactly(6);
     kernels.recurse(ONE, 15, out);
-    assertThatThrownBy(gpu::synchronize).hasMessageContaining("DeviceLimit.STACK_BYTES").hasMessageNotContaining("estimate");
+    assertThatThrownBy(gpu::synchronize)
+        .hasMessageContaining("DeviceLimit.STACK_BYTES")
+        .hasMessageNotContaining("estimate");
     assertThat(fake.findings()).extracting(Finding::kind).containsExactly(Kind.STACK_OVERFLOW);
   }
 
-  @Test void aRaisedStackHoldsRecursionAndAlloca() {
+  @Test
+  void aRaisedStackHoldsRecursionAndAlloca() {
     gpu.setLimit(DeviceLimit.STACK_BYTES, 32 << 10);
     kernels.recurse(ONE, 200, out);
     assertThat(out.toArray()).containsExactly(201);
@@ -72,29 +81,41 @@ class RefusalsTest {
     assertThat(out.toArray()).containsExactly(5);
   }
 
-  @Test void theDefaultBindsAllocaButNoFixedFrame() {
+  @Test
+  void theDefaultBindsAllocaButNoFixedFrame() {
     kernels.large_frame(ONE, 4095, out);
     assertThat(out.toArray()).containsExactly(5);
     kernels.grow_frame(ONE, 4096, out);
     assertThatThrownBy(gpu::synchronize).hasMessageContaining("Stack overflow");
   }
 
-  @Test void stacksMustFitTheDevice() {
-    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 1 << 20)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("512 KiB");
-    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 500 << 10)).isInstanceOf(DeviceOutOfMemoryException.class);
-    try (Device small = Device.open(FakeBackend.builder().profile(DeviceProfile.H100.withMemoryBytes(1 << 30)).build())) {
-      assertThatThrownBy(() -> Appetites.load(small).large_frame(ONE, 0, small.allocateInts(1))).isInstanceOf(DeviceOutOfMemoryException.class);
+  @Test
+  void stacksMustFitTheDevice() {
+    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 1 << 20))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("512 KiB");
+    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 500 << 10))
+        .isInstanceOf(DeviceOutOfMemoryException.class);
+    try (Device small =
+        Device.open(
+            FakeBackend.builder().profile(DeviceProfile.H100.withMemoryBytes(1 << 30)).build())) {
+      assertThatThrownBy(() -> Appetites.load(small).large_frame(ONE, 0, small.allocateInts(1)))
+          .isInstanceOf(DeviceOutOfMemoryException.class);
     }
   }
 
-  @Test void theHeapCannotGrowOnceItIsUsed() {
+  @Test
+  void theHeapCannotGrowOnceItIsUsed() {
     kernels.try_malloc(ONE, 9 << 20, out);
     assertThat(out.toArray()).containsExactly(0);
-    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 16 << 20)).isInstanceOf(IllegalStateException.class).hasMessageContaining("before the first launch");
+    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 16 << 20))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("before the first launch");
     gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 8 << 20);
   }
 
-  @Test void theHeapAndTheBufferGrowBeforeTheirUse() {
+  @Test
+  void theHeapAndTheBufferGrowBeforeTheirUse() {
     gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 16 << 20);
     kernels.try_malloc(ONE, 9 << 20, out);
     gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20);
@@ -104,23 +125,32 @@ class RefusalsTest {
     assertThat(printed.length()).isEqualTo(2_000_000);
   }
 
-  @Test void textBeyondTheBufferIsLost() {
+  @Test
+  void textBeyondTheBufferIsLost() {
     kernels.print_lines(ONE, 2000);
     gpu.synchronize();
     assertThat(printed.length()).isEqualTo(1_048_000);
-    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20)).hasMessageContaining("calls printf");
+    assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20))
+        .hasMessageContaining("calls printf");
   }
 
-  @Test void messagesGiveCppNames() {
+  @Test
+  void messagesGiveCppNames() {
     Kernel filter = gpu.load(Appetites.AREA).kernel("signal::filter<float, 3>");
     var samples = gpu.allocateFloats(4);
-    for (ThrowingCallable mistake : List.<ThrowingCallable>of(
-        () -> filter.launch(ONE, samples),
-        () -> filter.launch(ONE, samples, 1f),
-        () -> filter.launch(Launch.of(1, 2048), samples, 1),
-        () -> gpu.load(Appetites.AREA).kernel("filter"),
-        () -> { filter.launch(ONE, samples, 4); gpu.synchronize(); })) {
-      assertThatThrownBy(mistake).hasMessageContaining("signal::filter<float, 3>").hasMessageNotContaining("_Z");
+    for (ThrowingCallable mistake :
+        List.<ThrowingCallable>of(
+            () -> filter.launch(ONE, samples),
+            () -> filter.launch(ONE, samples, 1f),
+            () -> filter.launch(Launch.of(1, 2048), samples, 1),
+            () -> gpu.load(Appetites.AREA).kernel("filter"),
+            () -> {
+              filter.launch(ONE, samples, 4);
+              gpu.synchronize();
+            })) {
+      assertThatThrownBy(mistake)
+          .hasMessageContaining("signal::filter<float, 3>")
+          .hasMessageNotContaining("_Z");
     }
     assertThat(fake.findings().getFirst().message()).contains("variable signal::gains");
     assertThat(filter.toString()).doesNotContain("_Z");

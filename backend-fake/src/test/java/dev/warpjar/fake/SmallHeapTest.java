@@ -1,7 +1,5 @@
 package dev.warpjar.fake;
 
-import dev.warpjar.model.DeviceLimit;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import dev.warpjar.Device;
 import dev.warpjar.Launch;
 import dev.warpjar.fake.kernels.Troubles;
 import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceLimit;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +52,8 @@ class SmallHeapTest {
     public static void main(String[] arguments) {
       try (Device device = Device.open(new FakeBackend())) {
         var data = device.allocateInts(1L << 30);
-        data.slice(0, 1).fill(1); device.setLimit(DeviceLimit.STACK_BYTES, 64 << 10);
+        data.slice(0, 1).fill(1);
+        device.setLimit(DeviceLimit.STACK_BYTES, 64 << 10);
         device.load(Troubles.AREA).kernel(arguments[0]).launch(Launch.of(1, 1024), data);
         device.synchronize();
       } catch (DeviceFaultException e) {

@@ -44,7 +44,10 @@ class UniformPagesTest {
     int size = 8 * PAGE + 24;
     for (int round = 0; round < 40; round++) {
       long[] arrays = {device.allocate(size), device.allocate(size)};
-      byte[][] expected = new byte[2][size]; for (int i = 0; i < size; i++) { expected[0][i] = expected[1][i] = (byte) (i % 2 == 0 ? 0xFB : 0x7F); }
+      byte[][] expected = new byte[2][size];
+      for (int i = 0; i < size; i++) {
+        expected[0][i] = expected[1][i] = (byte) (i % 2 == 0 ? 0xFB : 0x7F);
+      }
       for (int step = 0; step < 5; step++) {
         int to = random.nextInt(2);
         int start = random.nextInt(3) * PAGE + random.nextInt(2) * random.nextInt(PAGE);

@@ -1,7 +1,6 @@
 package dev.warpjar.ptx;
 
 import dev.warpjar.ptx.syntax.CppNames;
-
 import java.util.List;
 import java.util.stream.Collectors;
 

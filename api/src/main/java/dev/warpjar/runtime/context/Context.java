@@ -1,7 +1,5 @@
 package dev.warpjar.runtime.context;
 
-import dev.warpjar.spi.simulation.Simulator;
-
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
 import dev.warpjar.model.DeviceFeature;
@@ -9,6 +7,7 @@ import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.Driver;
+import dev.warpjar.spi.simulation.Simulator;
 import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,9 +30,8 @@ public final class Context {
   public final long handle;
   public final Resources resources;
 
- /** Null unless the driver is the fake. */
- public final @Nullable Simulator simulator;
-
+  /** Null unless the driver is the fake. */
+  public final @Nullable Simulator simulator;
 
   private final GpuHealth health;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -42,7 +40,8 @@ public final class Context {
   private volatile @Nullable Workload workload;
 
   public Context(Driver driver, int ordinal, boolean tracksOrigins) {
-    this.driver = driver; this.simulator = driver.feature(Simulator.class).orElse(null);
+    this.driver = driver;
+    this.simulator = driver.feature(Simulator.class).orElse(null);
     this.caps = DriverCaps.read(driver, ordinal);
     this.resources = new Resources(this, tracksOrigins);
     this.health = GpuHealth.join(caps.uuid(), this);

@@ -1,7 +1,5 @@
 package dev.warpjar.runtime.context;
 
-import dev.warpjar.spi.ContextLimits;
-
 import static dev.warpjar.spi.DeviceAttribute.COMPUTE_CAPABILITY_MAJOR;
 import static dev.warpjar.spi.DeviceAttribute.COMPUTE_CAPABILITY_MINOR;
 import static dev.warpjar.spi.DeviceAttribute.MAX_BLOCK_DIM_X;
@@ -16,6 +14,7 @@ import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
@@ -108,7 +107,8 @@ public record DriverCaps(
       case GRAPH_LOOPS ->
           driver.feature(Graphs.class).isPresent() && driver.feature(GraphLoops.class).isPresent();
       case MAPPED_MEMORY -> driver.feature(MappedMemory.class).isPresent();
-      case LIMITS -> driver.feature(ContextLimits.class).isPresent(); case TENSOR_CORES -> capability.major() >= 7;
+      case LIMITS -> driver.feature(ContextLimits.class).isPresent();
+      case TENSOR_CORES -> capability.major() >= 7;
       case NATIVE_HANDLES -> driver.hasNativeHandles();
     };
   }

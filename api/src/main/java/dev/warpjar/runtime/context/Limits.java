@@ -1,10 +1,10 @@
 package dev.warpjar.runtime.context;
 
-import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.Objects;
 
@@ -18,7 +18,8 @@ public record Limits(Context context) {
   public void set(DeviceLimit limit, long bytes) {
     ContextLimits limits = feature(limit);
     if (bytes < 1) {
-      throw new IllegalArgumentException("%s cannot be %d. Give a positive number of bytes.".formatted(limit, bytes));
+      throw new IllegalArgumentException(
+          "%s cannot be %d. Give a positive number of bytes.".formatted(limit, bytes));
     }
     // The driver would refuse even the same value once the memory is in use.
     if (get(limit) == bytes) {
@@ -33,7 +34,8 @@ public record Limits(Context context) {
 
   private ContextLimits feature(DeviceLimit limit) {
     Objects.requireNonNull(limit, "limit");
-    return context.require(DeviceFeature.LIMITS, ContextLimits.class, "keep to the default of " + limit);
+    return context.require(
+        DeviceFeature.LIMITS, ContextLimits.class, "keep to the default of " + limit);
   }
 
   private RuntimeException refusal(DeviceLimit limit, long bytes, DriverException cause) {
@@ -42,6 +44,7 @@ public record Limits(Context context) {
       return new IllegalArgumentException(refused + "Give less than 512 KiB.", cause);
     }
     String function = limit == DeviceLimit.PRINTF_BYTES ? "printf" : "malloc or free";
-    return new IllegalStateException(refused + "Set it before the first launch of a kernel that calls " + function + ".", cause);
+    return new IllegalStateException(
+        refused + "Set it before the first launch of a kernel that calls " + function + ".", cause);
   }
 }

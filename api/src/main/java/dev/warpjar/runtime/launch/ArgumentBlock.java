@@ -1,9 +1,5 @@
 package dev.warpjar.runtime.launch;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.warpjar.spi.simulation.PassedArrays;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.model.DeviceFeature;
@@ -18,8 +14,11 @@ import dev.warpjar.runtime.stream.WorkQueue;
 import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.simulation.PassedArrays;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,8 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   private static final Dim3 ONE = Dim3.of(1);
 
   private final WorkQueue queue;
-  private final Context context; private final @Nullable List<Passed> arrays;
+  private final Context context;
+  private final @Nullable List<Passed> arrays;
   private @Nullable CooperativeLauncher cooperativeLauncher;
   private @Nullable ClusterLauncher clusterLauncher;
   private MemorySegment memory = MemorySegment.NULL;
@@ -44,7 +44,9 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
 
   public ArgumentBlock(WorkQueue queue) {
     this.queue = queue;
-    this.context = queue.context; this.arrays = context.simulator != null && context.simulator.isStrict() ? new ArrayList<>() : null;
+    this.context = queue.context;
+    this.arrays =
+        context.simulator != null && context.simulator.isStrict() ? new ArrayList<>() : null;
   }
 
   /** Takes the stream's lock and zeroes the arguments. Unless this throws, {@link #end} follows. */
@@ -65,7 +67,10 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
       for (int at = offsets[0]; at < offsets[offsets.length - 1]; at += Long.BYTES) {
         memory.set(JAVA_LONG, at, 0);
       }
-      if (arrays != null) { arrays.clear(); } openCalls++;
+      if (arrays != null) {
+        arrays.clear();
+      }
+      openCalls++;
     } catch (RuntimeException | Error e) {
       queue.end();
       throw e;
@@ -105,13 +110,18 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   }
 
   /** Notes the extent of an array whose address has been written, if the driver asks for that. */
- public void noteArray(int index, int offset, Region region) {
-   if (arrays != null) { arrays.add(new Passed(index, offset, region.bytes())); }
- }
+  public void noteArray(int index, int offset, Region region) {
+    if (arrays != null) {
+      arrays.add(new Passed(index, offset, region.bytes()));
+    }
+  }
 
- @Override public List<Passed> arrays() { return arrays == null ? List.of() : arrays; }
+  @Override
+  public List<Passed> arrays() {
+    return arrays == null ? List.of() : arrays;
+  }
 
- @SuppressWarnings("ReferenceEquality")
+  @SuppressWarnings("ReferenceEquality")
   public void launch(
       Dim3 blocks,
       Dim3 threads,

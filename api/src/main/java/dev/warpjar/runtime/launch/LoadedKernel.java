@@ -1,7 +1,5 @@
 package dev.warpjar.runtime.launch;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
@@ -9,6 +7,7 @@ import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.model.Occupancy;
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.runtime.context.Context;
 import java.util.List;
 

@@ -1,12 +1,10 @@
 package dev.warpjar.runtime.launch;
 
-import dev.warpjar.ptx.syntax.CppNames;
-import java.util.Objects;
-
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.TrackedResource;
 import dev.warpjar.runtime.stream.Streams;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -43,9 +42,12 @@ public final class LoadedModule extends TrackedResource {
 
   public LoadedKernel kernel(String name) {
     List<String> symbols = CppNames.find(name, signatures.keySet());
- if (symbols.size() != 1) { throw unknownKernel(name, symbols); }
- KernelSignature signature = Objects.requireNonNull(signatures.get(symbols.getFirst()));
- return call(() -> kernels.computeIfAbsent(signature.name(), _ -> lookUp(signature))); }
+    if (symbols.size() != 1) {
+      throw unknownKernel(name, symbols);
+    }
+    KernelSignature signature = Objects.requireNonNull(signatures.get(symbols.getFirst()));
+    return call(() -> kernels.computeIfAbsent(signature.name(), _ -> lookUp(signature)));
+  }
 
   private LoadedKernel lookUp(KernelSignature signature) {
     try {
@@ -83,11 +85,18 @@ public final class LoadedModule extends TrackedResource {
   }
 
   private IllegalArgumentException unknownKernel(String name, List<String> namesakes) {
- List<String> choices = CppNames.distinct(namesakes.isEmpty() ? signatures.keySet() : namesakes);
- String known = choices.stream().limit(NAMES_IN_MESSAGE).collect(Collectors.joining(", "));
- return new IllegalArgumentException("Area %s has %s '%s'. %s".formatted(request.area().name(), namesakes.isEmpty() ? "no kernel" : "several kernels called", name,
-   signatures.isEmpty() ? "It has none: declare one __global__." : "Choose from: " + known + (choices.size() > NAMES_IN_MESSAGE ? "…" : ".")));
- }
+    List<String> choices = CppNames.distinct(namesakes.isEmpty() ? signatures.keySet() : namesakes);
+    String known = choices.stream().limit(NAMES_IN_MESSAGE).collect(Collectors.joining(", "));
+    return new IllegalArgumentException(
+        "Area %s has %s '%s'. %s"
+            .formatted(
+                request.area().name(),
+                namesakes.isEmpty() ? "no kernel" : "several kernels called",
+                name,
+                signatures.isEmpty()
+                    ? "It has none: declare one __global__."
+                    : "Choose from: " + known + (choices.size() > NAMES_IN_MESSAGE ? "…" : ".")));
+  }
 
   <T> T call(Supplier<T> calls) {
     return context.call(

@@ -1,17 +1,16 @@
 package dev.warpjar.runtime.launch;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-import dev.warpjar.spi.simulation.Simulator;
-
 import dev.warpjar.area.KernelArea;
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Events;
 import dev.warpjar.runtime.context.Log;
 import dev.warpjar.runtime.stream.Streams;
+import dev.warpjar.spi.simulation.Simulator;
 import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -82,14 +81,18 @@ public final class ModuleCache {
     byte[] bytes = request.read();
     byte[] image = request.cubin().isPresent() ? bytes : Arrays.copyOf(bytes, bytes.length + 1);
     var kernels = request.area().kernels();
-    Simulator simulator = context.simulator; AreaUsage usage = simulator == null ? AreaUsage.NONE : choice.usageOf(request); Events.Span span = Events.beginLoad();
+    Simulator simulator = context.simulator;
+    AreaUsage usage = simulator == null ? AreaUsage.NONE : choice.usageOf(request);
+    Events.Span span = Events.beginLoad();
     try {
       LoadedModule module =
           context.call(
               () -> {
                 long handle = LongCalls.get(() -> context.driver.loadModule(context.handle, image));
-                if (simulator != null && !usage.kernels().isEmpty()) { simulator.describe(context.handle, handle, usage); }
- return context.resources.add(new LoadedModule(streams, request, kernels, handle));
+                if (simulator != null && !usage.kernels().isEmpty()) {
+                  simulator.describe(context.handle, handle, usage);
+                }
+                return context.resources.add(new LoadedModule(streams, request, kernels, handle));
               });
       Events.endLoad(span, context, request, bytes.length);
       Log.debug(() -> "Loaded " + request + " on " + context.caps);

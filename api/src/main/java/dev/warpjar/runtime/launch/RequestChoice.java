@@ -1,7 +1,5 @@
 package dev.warpjar.runtime.launch;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-
 import dev.warpjar.area.AreaPtx;
 import dev.warpjar.area.EmbeddedPtx;
 import dev.warpjar.area.KernelArea;
@@ -10,6 +8,7 @@ import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.DriverCaps;
 import java.util.Optional;
@@ -49,13 +48,18 @@ final class RequestChoice {
   }
 
   /** Returns what ptxas said of the cubin that a GPU like this device would load for a request. */
- AreaUsage usageOf(ModuleRequest<?> request) {
-   return request.area().ptx().driverRequest(request.area(), request.tier(), caps.capability())
-      .flatMap(onGpu -> onGpu.cubin().map(cubin -> ((AreaUsage.Source) onGpu).usage().of(cubin.target())))
-      .orElse(AreaUsage.NONE);
- }
+  AreaUsage usageOf(ModuleRequest<?> request) {
+    return request
+        .area()
+        .ptx()
+        .driverRequest(request.area(), request.tier(), caps.capability())
+        .flatMap(
+            onGpu ->
+                onGpu.cubin().map(cubin -> ((AreaUsage.Source) onGpu).usage().of(cubin.target())))
+        .orElse(AreaUsage.NONE);
+  }
 
- private boolean isTooNew(EmbeddedPtx ptx) {
+  private boolean isTooNew(EmbeddedPtx ptx) {
     return ptx.isa().introducedIn().compareTo(driver) > 0;
   }
 

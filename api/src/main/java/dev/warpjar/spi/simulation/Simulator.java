@@ -15,7 +15,8 @@ public interface Simulator {
    * Tells of rows of elements that go to the host at the current point of a stream, or, for {@link
    * dev.warpjar.spi.ReuseChecks#AT_ONCE}, have just gone there.
    */
-  void checkDownload(long context, long stream, long address, RowCopies.Shape rows, int elementBytes);
+  void checkDownload(
+      long context, long stream, long address, RowCopies.Shape rows, int elementBytes);
 
   /**
    * Makes a new array hold zeros. They count as unwritten in a download, unless a kernel has relied

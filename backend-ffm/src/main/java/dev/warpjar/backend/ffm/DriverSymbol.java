@@ -1,9 +1,8 @@
 package dev.warpjar.backend.ffm;
 
-import dev.warpjar.spi.ContextLimits;
-
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
@@ -79,7 +78,9 @@ enum DriverSymbol {
   LAUNCH_KERNEL_EX("cuLaunchKernelEx", 4, ClusterLauncher.class),
   CTX_GET_STREAM_PRIORITY_RANGE("cuCtxGetStreamPriorityRange", 2, StreamPriorities.class),
   STREAM_CREATE_WITH_PRIORITY("cuStreamCreateWithPriority", 3, StreamPriorities.class),
-  CTX_GET_LIMIT("cuCtxGetLimit", 2, ContextLimits.class), CTX_SET_LIMIT("cuCtxSetLimit", 2, ContextLimits.class), MEMCPY_2D_ASYNC("cuMemcpy2DAsync_v2", 2, RowCopies.class),
+  CTX_GET_LIMIT("cuCtxGetLimit", 2, ContextLimits.class),
+  CTX_SET_LIMIT("cuCtxSetLimit", 2, ContextLimits.class),
+  MEMCPY_2D_ASYNC("cuMemcpy2DAsync_v2", 2, RowCopies.class),
   MEMCPY_PEER_ASYNC("cuMemcpyPeerAsync", 6, PeerCopies.class),
   POINTER_GET_ATTRIBUTE("cuPointerGetAttribute", 3, AddressChecks.class),
   MEM_HOST_GET_DEVICE_POINTER("cuMemHostGetDevicePointer_v2", 3, MappedMemory.class),

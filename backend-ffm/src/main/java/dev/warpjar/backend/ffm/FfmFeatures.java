@@ -1,22 +1,20 @@
 package dev.warpjar.backend.ffm;
 
-import dev.warpjar.spi.ContextLimits;
-import dev.warpjar.model.DeviceLimit;
-
-import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_LIMIT;
-import static dev.warpjar.backend.ffm.DriverSymbol.CTX_SET_LIMIT;
-
 import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
 import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
+import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_LIMIT;
 import static dev.warpjar.backend.ffm.DriverSymbol.CTX_GET_STREAM_PRIORITY_RANGE;
+import static dev.warpjar.backend.ffm.DriverSymbol.CTX_SET_LIMIT;
 import static dev.warpjar.backend.ffm.DriverSymbol.LAUNCH_COOPERATIVE_KERNEL;
 import static dev.warpjar.backend.ffm.DriverSymbol.MEMCPY_PEER_ASYNC;
 import static dev.warpjar.backend.ffm.DriverSymbol.MEM_HOST_GET_DEVICE_POINTER;
 import static dev.warpjar.backend.ffm.DriverSymbol.POINTER_GET_ATTRIBUTE;
 import static dev.warpjar.backend.ffm.DriverSymbol.STREAM_CREATE_WITH_PRIORITY;
 
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.MappedMemory;
@@ -26,10 +24,21 @@ import java.lang.foreign.MemorySegment;
 
 /** The optional features that are a plain call or two each. */
 record FfmFeatures(Libcuda cuda)
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory, ContextLimits {
- @Override public long limit(long context, DeviceLimit limit) { return cuda.fetch(context, CTX_GET_LIMIT, limit.code()); }
+    implements CooperativeLauncher,
+        StreamPriorities,
+        PeerCopies,
+        AddressChecks,
+        MappedMemory,
+        ContextLimits {
+  @Override
+  public long limit(long context, DeviceLimit limit) {
+    return cuda.fetch(context, CTX_GET_LIMIT, limit.code());
+  }
 
- @Override public void setLimit(long context, DeviceLimit limit, long bytes) { cuda.call(context, CTX_SET_LIMIT, limit.code(), bytes); }
+  @Override
+  public void setLimit(long context, DeviceLimit limit, long bytes) {
+    cuda.call(context, CTX_SET_LIMIT, limit.code(), bytes);
+  }
 
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {

@@ -1,11 +1,10 @@
 package dev.warpjar.backend.jcuda;
 
-import dev.warpjar.spi.ContextLimits;
-
 import dev.warpjar.backend.common.LibcudaBackend;
 import dev.warpjar.backend.common.UnusableException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Graphs;
@@ -83,7 +82,8 @@ public final class JcudaBackend extends LibcudaBackend {
     offers.add(CooperativeLauncher.class, plain, "cuLaunchCooperativeKernel");
     offers.add(
         StreamPriorities.class, plain, "cuCtxGetStreamPriorityRange", "cuStreamCreateWithPriority");
-    offers.add(ContextLimits.class, plain, "cuCtxGetLimit", "cuCtxSetLimit"); offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
+    offers.add(ContextLimits.class, plain, "cuCtxGetLimit", "cuCtxSetLimit");
+    offers.add(PeerCopies.class, plain, "cuMemcpyPeerAsync");
     offers.add(AddressChecks.class, plain, "cuPointerGetAttribute");
     offers.add(MappedMemory.class, plain, "cuMemHostGetDevicePointer_v2");
     offers.add(RowCopies.class, new JcudaRowCopies(), "cuMemcpy2DAsync_v2");

@@ -1,17 +1,16 @@
 package dev.warpjar.backend.jcuda;
 
-import dev.warpjar.spi.ContextLimits;
-import dev.warpjar.model.DeviceLimit;
-
 import static dev.warpjar.backend.common.CudaConstants.POINTER_ATTRIBUTE_DEVICE_POINTER;
 import static dev.warpjar.backend.common.CudaConstants.STREAM_NON_BLOCKING;
 import static dev.warpjar.backend.jcuda.Calls.call;
 import static dev.warpjar.backend.jcuda.Handles.pointer;
 import static dev.warpjar.backend.jcuda.Handles.stream;
 
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.AddressChecks;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.MappedMemory;
@@ -27,16 +26,23 @@ import jcuda.driver.JCudaDriver;
 
 /** The optional features that are a plain call or two each. */
 final class JcudaFeatures
-    implements CooperativeLauncher, StreamPriorities, PeerCopies, AddressChecks, MappedMemory, ContextLimits {
- @Override public long limit(long context, DeviceLimit limit) {
-   long[] bytes = {0};
-   call(context, "cuCtxGetLimit", () -> JCudaDriver.cuCtxGetLimit(bytes, limit.code()));
-   return bytes[0];
- }
+    implements CooperativeLauncher,
+        StreamPriorities,
+        PeerCopies,
+        AddressChecks,
+        MappedMemory,
+        ContextLimits {
+  @Override
+  public long limit(long context, DeviceLimit limit) {
+    long[] bytes = {0};
+    call(context, "cuCtxGetLimit", () -> JCudaDriver.cuCtxGetLimit(bytes, limit.code()));
+    return bytes[0];
+  }
 
- @Override public void setLimit(long context, DeviceLimit limit, long bytes) {
-   call(context, "cuCtxSetLimit", () -> JCudaDriver.cuCtxSetLimit(limit.code(), bytes));
- }
+  @Override
+  public void setLimit(long context, DeviceLimit limit, long bytes) {
+    call(context, "cuCtxSetLimit", () -> JCudaDriver.cuCtxSetLimit(limit.code(), bytes));
+  }
 
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {

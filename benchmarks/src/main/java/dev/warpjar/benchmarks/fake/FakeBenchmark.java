@@ -24,7 +24,10 @@ public final class FakeBenchmark implements Benchmark {
     if (bench.wants("matmul")) {
       Matmul.race(bench);
     }
-    if (bench.wants("saxpy")) { Saxpy.race(bench); } if (bench.wants("memory")) {
+    if (bench.wants("saxpy")) {
+      Saxpy.race(bench);
+    }
+    if (bench.wants("memory")) {
       HeapUse.measure(bench.out());
     }
   }

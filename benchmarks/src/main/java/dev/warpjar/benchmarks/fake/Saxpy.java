@@ -4,15 +4,13 @@ import dev.warpjar.Device;
 import dev.warpjar.Launch;
 import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Race;
-import dev.warpjar.benchmarks.Standings;
 import dev.warpjar.benchmarks.Trial;
 import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.benchmarks.kernels.Simulated;
 import dev.warpjar.fake.FakeBackend;
-import dev.warpjar.model.Dim3;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Random;
+
 /** A kernel that does little but move memory, on the fake and as a plain loop. */
 final class Saxpy {
   private static final int N = 4 << 20;
@@ -26,10 +24,11 @@ final class Saxpy {
     Arrays.fill(work.x, 1);
     try (Device plain = Device.open(FakeBackend.builder().threads(1).checks(false).build());
         Device checked = Device.open(FakeBackend.builder().threads(1).build())) {
-      Race race = new Race("saxpy, 4 Mi floats", Unit.MILLISECONDS, 1)
-          .add("Java loop", Trial.of(work::loop, () -> {}))
-          .add("1 thread", work.on(plain))
-          .add("1 thread, checks", work.on(checked));
+      Race race =
+          new Race("saxpy, 4 Mi floats", Unit.MILLISECONDS, 1)
+              .add("Java loop", Trial.of(work::loop, () -> {}))
+              .add("1 thread", work.on(plain))
+              .add("1 thread, checks", work.on(checked));
       var _ = bench.run(race, Duration.ofSeconds(6));
     }
   }

@@ -1,17 +1,16 @@
 package dev.warpjar.it.libcuda;
 
-import dev.warpjar.spi.ContextLimits;
-import dev.warpjar.model.DeviceLimit;
-
 import static dev.warpjar.model.FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static dev.warpjar.model.FunctionAttribute.PREFERRED_SHARED_MEMORY_CARVEOUT;
 import static dev.warpjar.spi.DeviceAttribute.WARP_SIZE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphBranches;
@@ -215,10 +214,10 @@ record DriverCall(
     t.queued("launchCooperative", FUNCTION, LAUNCH)
         .makes("cuLaunchCooperativeKernel(F, 2x3x4, 5x6x7, 8, S, O)");
     t.of(ContextLimits.class);
- t.bound("limit", DeviceLimit.PRINTF_BYTES).gives(BYTES, "cuCtxGetLimit(1)");
- t.bound("setLimit", DeviceLimit.STACK_BYTES, 4096L).makes("cuCtxSetLimit(0, 4096)");
- t.bound("setLimit", DeviceLimit.MALLOC_HEAP_BYTES, BYTES).makes("cuCtxSetLimit(2, B)");
- t.of(StreamPriorities.class);
+    t.bound("limit", DeviceLimit.PRINTF_BYTES).gives(BYTES, "cuCtxGetLimit(1)");
+    t.bound("setLimit", DeviceLimit.STACK_BYTES, 4096L).makes("cuCtxSetLimit(0, 4096)");
+    t.bound("setLimit", DeviceLimit.MALLOC_HEAP_BYTES, BYTES).makes("cuCtxSetLimit(2, B)");
+    t.of(StreamPriorities.class);
     t.bound("greatestPriority").gives(-5, "cuCtxGetStreamPriorityRange()");
     t.bound("createPriorityStream", -2).gives(STREAM, "cuStreamCreateWithPriority(1, -2)");
     t.of(PeerCopies.class);

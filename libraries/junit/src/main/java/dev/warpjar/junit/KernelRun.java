@@ -1,9 +1,5 @@
 package dev.warpjar.junit;
 
-import org.opentest4j.TestAbortedException;
-import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
-import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
-
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.warpjar.Device;
@@ -27,19 +23,31 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.opentest4j.TestAbortedException;
 
 /** One run of a {@link KernelTest}: it supplies the device, and inspects it afterwards. */
 final class KernelRun
-    implements TestTemplateInvocationContext, ParameterResolver, AfterEachCallback, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler { private final Target target; private final TestArguments arguments;
+    implements TestTemplateInvocationContext,
+        ParameterResolver,
+        AfterEachCallback,
+        TestExecutionExceptionHandler,
+        LifecycleMethodExecutionExceptionHandler {
+  private final Target target;
+  private final TestArguments arguments;
   private final Backend backend;
   private final Optional<PtxTier> limit;
   private final Set<ModuleRequest<?>> loaded = ConcurrentHashMap.newKeySet();
   private @Nullable Device device;
 
-  KernelRun(Target target, TestArguments arguments, Optional<PtxTier> limit) { this.target = target; this.arguments = arguments; this.backend = target.backends().get();
+  KernelRun(Target target, TestArguments arguments, Optional<PtxTier> limit) {
+    this.target = target;
+    this.arguments = arguments;
+    this.backend = target.backends().get();
     this.limit = limit;
   }
 
@@ -63,7 +71,10 @@ final class KernelRun
 
   @Override
   public String getDisplayName(int invocationIndex) {
-    return arguments.label() + target.name() + ", " + limit.map(tier -> "up to " + tier).orElse("best tier");
+    return arguments.label()
+        + target.name()
+        + ", "
+        + limit.map(tier -> "up to " + tier).orElse("best tier");
   }
 
   @Override
@@ -73,11 +84,16 @@ final class KernelRun
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == Device.class || (parameter.getDeclaringExecutable().equals(context.getRequiredTestMethod()) && arguments.covers(parameter.getParameter()));
+    return parameter.getParameter().getType() == Device.class
+        || (parameter.getDeclaringExecutable().equals(context.getRequiredTestMethod())
+            && arguments.covers(parameter.getParameter()));
   }
 
   @Override
-  public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) { if (parameter.getParameter().getType() != Device.class) { return arguments.valueOf(parameter.getParameter()); }
+  public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    if (parameter.getParameter().getType() != Device.class) {
+      return arguments.valueOf(parameter.getParameter());
+    }
     if (device == null) {
       DeviceOptions options =
           DeviceOptions.DEFAULT.withOriginTracking(true).withLoadListener(loaded::add);
@@ -87,23 +103,41 @@ final class KernelRun
   }
 
   @Override
-  public void handleTestExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+  public void handleTestExecutionException(ExtensionContext context, Throwable thrown)
+      throws Throwable {
+    throw skipIfLacking(thrown);
+  }
 
- @Override public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+  @Override
+  public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable thrown)
+      throws Throwable {
+    throw skipIfLacking(thrown);
+  }
 
- @Override public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable thrown) throws Throwable { throw skipIfLacking(thrown); }
+  @Override
+  public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable thrown)
+      throws Throwable {
+    throw skipIfLacking(thrown);
+  }
 
- private Throwable skipIfLacking(Throwable thrown) {
-   Optional<String> lack = backend instanceof FakeBackend fake && device != null ? Lacks.behind(thrown, fake, device.caps()) : Optional.empty();
-   return lack.<Throwable>map(reason -> new TestAbortedException("On " + getDisplayName(0) + ": " + reason, thrown)).orElse(thrown);
- }
+  private Throwable skipIfLacking(Throwable thrown) {
+    Optional<String> lack =
+        backend instanceof FakeBackend fake && device != null
+            ? Lacks.behind(thrown, fake, device.caps())
+            : Optional.empty();
+    return lack.<Throwable>map(
+            reason -> new TestAbortedException("On " + getDisplayName(0) + ": " + reason, thrown))
+        .orElse(thrown);
+  }
 
- @Override public void afterEach(ExtensionContext context) {
+  @Override
+  public void afterEach(ExtensionContext context) {
     if (device == null) {
       return;
     }
     List<String> problems = new ArrayList<>();
-    Throwable ending = null; boolean interrupted = Thread.interrupted(); // It would end the wait for the test's work.
+    Throwable ending = null;
+    boolean interrupted = Thread.interrupted(); // It would end the wait for the test's work.
     try (Device gpu = device) {
       // A test that ended early had no chance to close things.
       if (context.getExecutionException().isEmpty()) {
@@ -113,7 +147,10 @@ final class KernelRun
         }
       }
     } catch (DeviceFaultException fault) {
-      ending = skipIfLacking(fault); if (ending instanceof DeviceFaultException) { problems.add(String.valueOf(fault.getMessage())); }
+      ending = skipIfLacking(fault);
+      if (ending instanceof DeviceFaultException) {
+        problems.add(String.valueOf(fault.getMessage()));
+      }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -121,11 +158,17 @@ final class KernelRun
     }
     if (backend instanceof FakeBackend fake) {
       String told = String.join("\n", problems); // A fault quotes the finding that caused it.
-      fake.findings().stream().filter(finding -> finding.kind() != Finding.Kind.UNSUPPORTED).map(Finding::message)
+      fake.findings().stream()
+          .filter(finding -> finding.kind() != Finding.Kind.UNSUPPORTED)
+          .map(Finding::message)
           .filter(finding -> !told.contains(finding))
           .forEach(problems::add);
     }
     if (!problems.isEmpty()) {
-      fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems)); } if (ending instanceof TestAbortedException skip) { throw skip; }
+      fail("On " + getDisplayName(0) + ":\n  " + String.join("\n  ", problems));
+    }
+    if (ending instanceof TestAbortedException skip) {
+      throw skip;
+    }
   }
 }

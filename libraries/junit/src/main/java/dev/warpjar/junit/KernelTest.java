@@ -17,11 +17,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  *
  * <p>Each run has a device of its own, which {@code @BeforeEach} and {@code @AfterEach} methods may
  * take too. A run fails if it leaves an array, buffer, pool, stream, event or graph open, if its
- * queued work faults, or if the fake finds a race or another error in it.
- * It is skipped if it needs something that the fake lacks.
+ * queued work faults, or if the fake finds a race or another error in it. It is skipped if it needs
+ * something that the fake lacks.
  *
- * <p>With one of JUnit's sources of arguments, such as {@code @ValueSource}, all that is repeated for
- * each set of arguments. They go to the parameters that are no {@code Device}, in order.
+ * <p>With one of JUnit's sources of arguments, such as {@code @ValueSource}, all that is repeated
+ * for each set of arguments. They go to the parameters that are no {@code Device}, in order.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -37,18 +37,19 @@ public @interface KernelTest {
    */
   String[] backends() default {};
 
- /**
-  * The GPUs that the fake imitates in turn, each by the name of a constant of {@code DeviceProfile},
-  * such as {@code "T4"}, or by a capability, such as {@code "sm_86"}. By default, an H100.
-  */
- String[] profiles() default {};
+  /**
+   * The GPUs that the fake imitates in turn, each by the name of a constant of {@code
+   * DeviceProfile}, such as {@code "T4"}, or by a capability, such as {@code "sm_86"}. By default,
+   * an H100.
+   */
+  String[] profiles() default {};
 
- /** The seeds of the random schedules that the fake runs in turn. By default, its fastest. */
- long[] seeds() default {};
+  /** The seeds of the random schedules that the fake runs in turn. By default, its fastest. */
+  long[] seeds() default {};
 
- /**
-  * Whether the fake also fails an access that leaves the slice which was passed, and a copy of
-  * unwritten elements to the host.
-  */
- boolean strict() default false;
+  /**
+   * Whether the fake also fails an access that leaves the slice which was passed, and a copy of
+   * unwritten elements to the host.
+   */
+  boolean strict() default false;
 }

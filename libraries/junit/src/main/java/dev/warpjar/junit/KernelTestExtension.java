@@ -31,14 +31,24 @@ final class KernelTestExtension
   @Override
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
-    KernelTest test = AnnotationSupport.findAnnotation(context.getTestMethod(), KernelTest.class).orElseThrow();
- List<Target> targets = candidates(context).usable().stream().flatMap(backend -> Target.of(backend, test).stream()).toList();
- return targets.stream().mapMulti((target, runs) -> {
-   for (TestArguments arguments : TestArguments.of(context)) {
-     Optional<KernelRun> run = Optional.of(new KernelRun(target, arguments, Optional.empty()));
-     for (; run.isPresent(); run = run.get().oneTierLower()) { runs.accept(run.get()); }
-   }
- }); }
+    KernelTest test =
+        AnnotationSupport.findAnnotation(context.getTestMethod(), KernelTest.class).orElseThrow();
+    List<Target> targets =
+        candidates(context).usable().stream()
+            .flatMap(backend -> Target.of(backend, test).stream())
+            .toList();
+    return targets.stream()
+        .mapMulti(
+            (target, runs) -> {
+              for (TestArguments arguments : TestArguments.of(context)) {
+                Optional<KernelRun> run =
+                    Optional.of(new KernelRun(target, arguments, Optional.empty()));
+                for (; run.isPresent(); run = run.get().oneTierLower()) {
+                  runs.accept(run.get());
+                }
+              }
+            });
+  }
 
   private static Candidates candidates(ExtensionContext context) {
     List<String> names =

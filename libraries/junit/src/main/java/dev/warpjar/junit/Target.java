@@ -1,17 +1,16 @@
 package dev.warpjar.junit;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.warpjar.spi.Backend;
 import dev.warpjar.fake.DeviceProfile;
 import dev.warpjar.fake.FakeBackend;
+import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.spi.Backend;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.warpjar.ptx.PtxTier;
-import java.util.function.Supplier;
 import java.util.TreeSet;
-
+import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
 /**
@@ -21,7 +20,17 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
  */
 record Target(String name, Supplier<Backend> backends) {
   private static final Map<String, DeviceProfile> PROFILES =
-      Map.of("T4", DeviceProfile.T4, "A100", DeviceProfile.A100, "L4", DeviceProfile.L4, "H100", DeviceProfile.H100, "RTX_5090", DeviceProfile.RTX_5090);
+      Map.of(
+          "T4",
+          DeviceProfile.T4,
+          "A100",
+          DeviceProfile.A100,
+          "L4",
+          DeviceProfile.L4,
+          "H100",
+          DeviceProfile.H100,
+          "RTX_5090",
+          DeviceProfile.RTX_5090);
 
   /** Returns a real backend itself, and the fake in each profile and with each seed. */
   static List<Target> of(Backend backend, KernelTest test) {
@@ -34,7 +43,10 @@ record Target(String name, Supplier<Backend> backends) {
       for (Optional<Long> seed : orDefault(Arrays.stream(test.seeds()).boxed().toList())) {
         FakeBackend.Builder fake = FakeBackend.builder().profile(imitated).strict(test.strict());
         seed.ifPresent(fake::seed);
-        String name = backend.name() + profile.map(" "::concat).orElse("") + seed.map(value -> ", seed " + value).orElse("");
+        String name =
+            backend.name()
+                + profile.map(" "::concat).orElse("")
+                + seed.map(value -> ", seed " + value).orElse("");
         targets.add(new Target(name, fake::build));
       }
     }
@@ -42,14 +54,17 @@ record Target(String name, Supplier<Backend> backends) {
   }
 
   private static <T> List<Optional<T>> orDefault(List<T> choices) {
-    return choices.isEmpty() ? List.of(Optional.empty()) : choices.stream().map(Optional::of).toList();
+    return choices.isEmpty()
+        ? List.of(Optional.empty())
+        : choices.stream().map(Optional::of).toList();
   }
 
   private static DeviceProfile profile(String name) {
     DeviceProfile known = PROFILES.get(name);
     if (known == null && !name.startsWith("sm_")) {
       throw new ExtensionConfigurationException(
-          "There is no profile '%s'. Name one of %s, or a capability such as sm_86.".formatted(name, new TreeSet<>(PROFILES.keySet())));
+          "There is no profile '%s'. Name one of %s, or a capability such as sm_86."
+              .formatted(name, new TreeSet<>(PROFILES.keySet())));
     }
     return known != null ? known : DeviceProfile.of(PtxTier.parse(name));
   }

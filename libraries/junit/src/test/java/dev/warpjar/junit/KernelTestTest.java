@@ -1,12 +1,5 @@
 package dev.warpjar.junit;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.warpjar.model.Dim3;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
-import org.junit.jupiter.api.TestInfo;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -20,6 +13,7 @@ import dev.warpjar.KernelModule;
 import dev.warpjar.Launch;
 import dev.warpjar.area.AreaPtx;
 import dev.warpjar.area.KernelArea;
+import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.ptx.PtxTier;
@@ -32,6 +26,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
@@ -47,7 +45,13 @@ class KernelTestTest {
   private static Events run(Class<?> samples, String sample) {
     Samples.SEEN.clear();
     return EngineTestKit.engine("junit-jupiter")
-        .selectors(selectMethod(samples, Stream.of(samples.getDeclaredMethods()).filter(method -> method.getName().equals(sample)).findAny().orElseThrow()))
+        .selectors(
+            selectMethod(
+                samples,
+                Stream.of(samples.getDeclaredMethods())
+                    .filter(method -> method.getName().equals(sample))
+                    .findAny()
+                    .orElseThrow()))
         .execute()
         .allEvents();
   }
@@ -143,51 +147,87 @@ class KernelTestTest {
   }
 
   private static List<String> runNames(Events events) {
- return events.dynamicallyRegistered().map(event -> event.getTestDescriptor().getDisplayName()).toList();
- }
+    return events
+        .dynamicallyRegistered()
+        .map(event -> event.getTestDescriptor().getDisplayName())
+        .toList();
+  }
 
- @Test void eachSetOfArgumentsRunsOnEachTier() {
-   Events events = run("sweeps");
-   assertThat(failures(events)).isEmpty();
-   assertThat(Samples.SEEN).containsExactly(31, 80, 31, 75, 33, 80, 33, 75);
-   assertThat(runNames(events)).startsWith("[31] fake, best tier", "[31] fake, up to sm_75", "[33] fake, best tier");
- }
+  @Test
+  void eachSetOfArgumentsRunsOnEachTier() {
+    Events events = run("sweeps");
+    assertThat(failures(events)).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(31, 80, 31, 75, 33, 80, 33, 75);
+    assertThat(runNames(events))
+        .startsWith("[31] fake, best tier", "[31] fake, up to sm_75", "[33] fake, best tier");
+  }
 
- @Test void textBecomesTheParametersTypesAndOtherResolversStillServe() {
-   assertThat(failures(run("converts"))).isEmpty();
-   assertThat(Samples.SEEN).containsExactly(3 + 10, 4 + 20);
- }
+  @Test
+  void textBecomesTheParametersTypesAndOtherResolversStillServe() {
+    assertThat(failures(run("converts"))).isEmpty();
+    assertThat(Samples.SEEN).containsExactly(3 + 10, 4 + 20);
+  }
 
- @Test void theFakeRunsAsEachProfileWithEachSeed() {
-   Events events = run("imitates");
-   assertThat(Samples.SEEN).containsExactly(75, 75, 86, 86);
-   assertThat(runNames(events)).containsExactly("fake T4, seed 1, best tier", "fake T4, seed 2, best tier", "fake sm_86, seed 1, best tier", "fake sm_86, seed 2, best tier");
- }
+  @Test
+  void theFakeRunsAsEachProfileWithEachSeed() {
+    Events events = run("imitates");
+    assertThat(Samples.SEEN).containsExactly(75, 75, 86, 86);
+    assertThat(runNames(events))
+        .containsExactly(
+            "fake T4, seed 1, best tier",
+            "fake T4, seed 2, best tier",
+            "fake sm_86, seed 1, best tier",
+            "fake sm_86, seed 2, best tier");
+  }
 
- @Test void aMisspeltProfileFails() {
-   assertThat(failures(run("imitatesNothing"))).singleElement().asString().contains("'T5'", "T4");
- }
+  @Test
+  void aMisspeltProfileFails() {
+    assertThat(failures(run("imitatesNothing"))).singleElement().asString().contains("'T5'", "T4");
+  }
 
- @Test void onlyAStrictTestFailsOnUnwrittenElements() {
-   assertThat(failures(run("downloadsNothing"))).isEmpty();
-   assertThat(failures(run("downloadsNothingStrictly"))).singleElement().asString().contains("nothing has written element 0");
- }
+  @Test
+  void onlyAStrictTestFailsOnUnwrittenElements() {
+    assertThat(failures(run("downloadsNothing"))).isEmpty();
+    assertThat(failures(run("downloadsNothingStrictly")))
+        .singleElement()
+        .asString()
+        .contains("nothing has written element 0");
+  }
 
- @ParameterizedTest
- @CsvSource({"needsAnInstruction, warpgroup", "needsAnInstructionUnawaited, warpgroup", "needsAFeature, CLUSTER_LAUNCH"})
- void aTierThatNeedsWhatTheFakeLacksIsSkippedAndTheNextRuns(String sample, String reason) {
-   Events events = run(sample);
-   assertThat(failures(events)).isEmpty();
-   assertThat(events.aborted().map(event -> event.getRequiredPayload(TestExecutionResult.class).getThrowable().orElseThrow().getMessage()))
-       .singleElement().asString().contains("best tier", reason);
-   assertThat(Samples.SEEN).containsExactly(75);
- }
+  @ParameterizedTest
+  @CsvSource({
+    "needsAnInstruction, warpgroup",
+    "needsAnInstructionUnawaited, warpgroup",
+    "needsAFeature, CLUSTER_LAUNCH"
+  })
+  void aTierThatNeedsWhatTheFakeLacksIsSkippedAndTheNextRuns(String sample, String reason) {
+    Events events = run(sample);
+    assertThat(failures(events)).isEmpty();
+    assertThat(
+            events
+                .aborted()
+                .map(
+                    event ->
+                        event
+                            .getRequiredPayload(TestExecutionResult.class)
+                            .getThrowable()
+                            .orElseThrow()
+                            .getMessage()))
+        .singleElement()
+        .asString()
+        .contains("best tier", reason);
+    assertThat(Samples.SEEN).containsExactly(75);
+  }
 
- @Test void aRaceBeforeWhatTheFakeLacksStillFails() {
-   assertThat(failures(run("racesAndNeedsAnInstruction"))).singleElement().asString().contains("Data race");
- }
+  @Test
+  void aRaceBeforeWhatTheFakeLacksStillFails() {
+    assertThat(failures(run("racesAndNeedsAnInstruction")))
+        .singleElement()
+        .asString()
+        .contains("Data race");
+  }
 
- /** Surefire leaves nested classes alone, so only the tests above run these. */
+  /** Surefire leaves nested classes alone, so only the tests above run these. */
   static class Samples {
     static final List<Integer> SEEN = new ArrayList<>();
 
@@ -284,50 +324,91 @@ class KernelTestTest {
       fail("ran on " + gpu);
     }
 
-    @KernelTest @ValueSource(ints = {31, 33}) void sweeps(Device gpu, int size) { SEEN.add(size); noteTier(gpu, Tiers.of(75, 80)); }
+    @KernelTest
+    @ValueSource(ints = {31, 33})
+    void sweeps(Device gpu, int size) {
+      SEEN.add(size);
+      noteTier(gpu, Tiers.of(75, 80));
+    }
 
- @KernelTest @CsvSource({"3, 10", "4, 20"}) void converts(int size, Device gpu, long seed, TestInfo info) { SEEN.add(size + (int) seed); }
+    @KernelTest
+    @CsvSource({"3, 10", "4, 20"})
+    void converts(int size, Device gpu, long seed, TestInfo info) {
+      SEEN.add(size + (int) seed);
+    }
 
- @KernelTest(profiles = {"T4", "sm_86"}, seeds = {1, 2}) void imitates(Device gpu) {
-   SEEN.add(gpu.caps().capability().major() * 10 + gpu.caps().capability().minor());
- }
+    @KernelTest(
+        profiles = {"T4", "sm_86"},
+        seeds = {1, 2})
+    void imitates(Device gpu) {
+      SEEN.add(gpu.caps().capability().major() * 10 + gpu.caps().capability().minor());
+    }
 
- @KernelTest(profiles = "T5") void imitatesNothing(Device gpu) { fail("ran on " + gpu); }
+    @KernelTest(profiles = "T5")
+    void imitatesNothing(Device gpu) {
+      fail("ran on " + gpu);
+    }
 
- @KernelTest void downloadsNothing(Device gpu) { try (var fresh = gpu.allocateInts(1)) { SEEN.add(fresh.toArray()[0]); } }
+    @KernelTest
+    void downloadsNothing(Device gpu) {
+      try (var fresh = gpu.allocateInts(1)) {
+        SEEN.add(fresh.toArray()[0]);
+      }
+    }
 
- @KernelTest(strict = true) void downloadsNothingStrictly(Device gpu) { downloadsNothing(gpu); }
+    @KernelTest(strict = true)
+    void downloadsNothingStrictly(Device gpu) {
+      downloadsNothing(gpu);
+    }
 
- private static Tiers withWarpgroups() {
-   Map<PtxTier, String> variants = Map.of(PtxTier.parse("sm_75"), storing("75"), PtxTier.parse("sm_90"), storing("90").replace("ret;", "wgmma.fence.sync.aligned; ret;"));
-   return new Tiers("tiers", AreaPtx.fixture(variants), PtxSummary.parse(storing("0")).kernels());
- }
+    private static Tiers withWarpgroups() {
+      Map<PtxTier, String> variants =
+          Map.of(
+              PtxTier.parse("sm_75"),
+              storing("75"),
+              PtxTier.parse("sm_90"),
+              storing("90").replace("ret;", "wgmma.fence.sync.aligned; ret;"));
+      return new Tiers(
+          "tiers", AreaPtx.fixture(variants), PtxSummary.parse(storing("0")).kernels());
+    }
 
- @KernelTest void needsAnInstruction(Device gpu) { noteTier(gpu, withWarpgroups()); }
+    @KernelTest
+    void needsAnInstruction(Device gpu) {
+      noteTier(gpu, withWarpgroups());
+    }
 
- @KernelTest void needsAnInstructionUnawaited(Device gpu) {
-   KernelModule module = gpu.load(withWarpgroups());
-   if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
-     try (var out = gpu.allocateInts(1)) { module.kernel("store").launch(Launch.of(1, 1), out); }
-   } else { noteTier(gpu, withWarpgroups()); }
- }
+    @KernelTest
+    void needsAnInstructionUnawaited(Device gpu) {
+      KernelModule module = gpu.load(withWarpgroups());
+      if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
+        try (var out = gpu.allocateInts(1)) {
+          module.kernel("store").launch(Launch.of(1, 1), out);
+        }
+      } else {
+        noteTier(gpu, withWarpgroups());
+      }
+    }
 
- @KernelTest void needsAFeature(Device gpu) {
-   KernelModule module = gpu.load(Tiers.of(75, 90));
-   if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
-     module.kernel("store").launch(Launch.of(2, 1).withCluster(Dim3.of(2)), 0L);
-   }
-   noteTier(gpu, Tiers.of(75, 90));
- }
+    @KernelTest
+    void needsAFeature(Device gpu) {
+      KernelModule module = gpu.load(Tiers.of(75, 90));
+      if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
+        module.kernel("store").launch(Launch.of(2, 1).withCluster(Dim3.of(2)), 0L);
+      }
+      noteTier(gpu, Tiers.of(75, 90));
+    }
 
- @KernelTest void racesAndNeedsAnInstruction(Device gpu) {
-   try (DeviceArray.OfInt out = gpu.allocateInts(1)) {
-     gpu.loadPtx(storing("%tid.x").replace("ret;", "wgmma.fence.sync.aligned; ret;")).kernel("store").launch(Launch.of(1, 64), out);
-     gpu.synchronize();
-   }
- }
+    @KernelTest
+    void racesAndNeedsAnInstruction(Device gpu) {
+      try (DeviceArray.OfInt out = gpu.allocateInts(1)) {
+        gpu.loadPtx(storing("%tid.x").replace("ret;", "wgmma.fence.sync.aligned; ret;"))
+            .kernel("store")
+            .launch(Launch.of(1, 64), out);
+        gpu.synchronize();
+      }
+    }
 
- @KernelTest(backends = "fkae")
+    @KernelTest(backends = "fkae")
     void misspelt(Device gpu) {
       fail("ran on " + gpu);
     }

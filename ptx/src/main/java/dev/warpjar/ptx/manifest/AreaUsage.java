@@ -1,11 +1,11 @@
 package dev.warpjar.ptx.manifest;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.warpjar.ptx.PtxTier;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * What the kernels of an area's cubins take of a GPU, as ptxas told it. Its file has a line with
@@ -23,7 +23,14 @@ public record AreaUsage(List<Kernel> kernels, List<Frame> frames) {
   private static final int FRAME_FIELDS = 3;
 
   /** One kernel of one cubin. */
-  public record Kernel(String entry, PtxTier target, int registers, int sharedBytes, int stackBytes, int spillStoreBytes, int spillLoadBytes) {}
+  public record Kernel(
+      String entry,
+      PtxTier target,
+      int registers,
+      int sharedBytes,
+      int stackBytes,
+      int spillStoreBytes,
+      int spillLoadBytes) {}
 
   /** What a call takes of the stack, for a kernel or a function that is not inlined. */
   public record Frame(String function, PtxTier target, int bytes) {}
@@ -43,7 +50,15 @@ public record AreaUsage(List<Kernel> kernels, List<Frame> frames) {
   public byte[] toBytes() {
     StringBuilder text = new StringBuilder(row(FORMAT, VERSION));
     for (Kernel k : kernels) {
-      text.append(row(k.entry, k.target, k.registers, k.sharedBytes, k.stackBytes, k.spillStoreBytes, k.spillLoadBytes));
+      text.append(
+          row(
+              k.entry,
+              k.target,
+              k.registers,
+              k.sharedBytes,
+              k.stackBytes,
+              k.spillStoreBytes,
+              k.spillLoadBytes));
     }
     frames.forEach(frame -> text.append(row(frame.function, frame.target, frame.bytes)));
     return text.toString().getBytes(StandardCharsets.UTF_8);
@@ -65,7 +80,8 @@ public record AreaUsage(List<Kernel> kernels, List<Frame> frames) {
     List<Frame> frames = new ArrayList<>();
     for (String line : lines.subList(1, lines.size())) {
       String[] row = line.split(" ", -1);
-      if ((row.length != KERNEL_FIELDS && row.length != FRAME_FIELDS) || !line.matches("\\S+ \\S+( [0-9]{1,9})+")) {
+      if ((row.length != KERNEL_FIELDS && row.length != FRAME_FIELDS)
+          || !line.matches("\\S+ \\S+( [0-9]{1,9})+")) {
         throw new IllegalArgumentException("a row of " + FILE_NAME + " is damaged");
       }
       PtxTier target = PtxTier.parse(row[1]);
@@ -81,10 +97,13 @@ public record AreaUsage(List<Kernel> kernels, List<Frame> frames) {
 
   private static void checkVersion(String first) {
     if (!first.matches(FORMAT + " [1-9][0-9]{0,8}")) {
-      throw new IllegalArgumentException("it does not start with '%s %s', so it is damaged".formatted(FORMAT, VERSION));
+      throw new IllegalArgumentException(
+          "it does not start with '%s %s', so it is damaged".formatted(FORMAT, VERSION));
     }
     if (Integer.parseInt(first.substring(FORMAT.length() + 1)) > VERSION) {
-      throw new IllegalArgumentException("it is '%s' from a later Warpjar, and this one reads up to %s: upgrade Warpjar".formatted(first, VERSION));
+      throw new IllegalArgumentException(
+          "it is '%s' from a later Warpjar, and this one reads up to %s: upgrade Warpjar"
+              .formatted(first, VERSION));
     }
   }
 }

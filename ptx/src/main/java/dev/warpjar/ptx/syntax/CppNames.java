@@ -2,13 +2,13 @@ package dev.warpjar.ptx.syntax;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What a name in PTX is called in C++, for messages. A name that is not mangled is itself. */
 public final class CppNames {
@@ -56,19 +56,24 @@ public final class CppNames {
     }
     String wanted = name.replace(" ", "");
     return symbols.stream()
-        .filter(symbol -> of(symbol).replace(" ", "").equals(wanted) || MangledName.parse(symbol).qualifiedName().equals(wanted))
+        .filter(
+            symbol ->
+                of(symbol).replace(" ", "").equals(wanted)
+                    || MangledName.parse(symbol).qualifiedName().equals(wanted))
         .toList();
   }
 
   /** Returns a name by which {@link #find} finds each symbol. Only overloads keep their own. */
   public static List<String> distinct(Collection<String> symbols) {
     List<String> names = symbols.stream().map(CppNames::of).toList();
-    Map<String, Long> counts = names.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+    Map<String, Long> counts =
+        names.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting()));
     Iterator<String> symbol = symbols.iterator();
     List<String> distinct = new ArrayList<>();
     for (String name : names) {
       String own = symbol.next();
-      distinct.add(counts.getOrDefault(name, 0L) > 1 && !own.equals(name) ? own + " (" + name + ")" : name);
+      distinct.add(
+          counts.getOrDefault(name, 0L) > 1 && !own.equals(name) ? own + " (" + name + ")" : name);
     }
     return distinct;
   }
@@ -96,6 +101,7 @@ public final class CppNames {
         return rest.substring(0, length);
       }
     }
-    return "a local function of " + MangledName.parse("_Z" + symbol.replaceFirst("_Z+", "")).qualifiedName();
+    return "a local function of "
+        + MangledName.parse("_Z" + symbol.replaceFirst("_Z+", "")).qualifiedName();
   }
 }

@@ -41,7 +41,9 @@ final class Demangler {
   /** A name, and the arguments of its last part. */
   record Name(String text, List<String> arguments) {}
 
-  private Demangler(String symbol) { this.symbol = symbol; }
+  private Demangler(String symbol) {
+    this.symbol = symbol;
+  }
 
   /** Returns nothing for a name that is not mangled, or has a part such as a lambda. */
   static Optional<Name> read(String symbol) {

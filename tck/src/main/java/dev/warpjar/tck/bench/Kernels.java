@@ -42,6 +42,29 @@ public final class Kernels {
     return answering(0).replace("ret;", body + "ret;");
   }
 
+  /**
+   * Returns PTX whose kernel {@code answer} stores 1 if {@code malloc} has some bytes, or else 0.
+   */
+  public static String allocating(long bytes) {
+    return declaring(".extern .func (.param .b64 block) malloc(.param .b64 size);", 0)
+        .replace(
+            "mov.u32 %number, 0;",
+            """
+        {
+          .param .b64 size;
+          .param .b64 block;
+          .reg .b64 %block;
+          .reg .pred %given;
+          st.param.b64 [size], BYTES;
+          call.uni (block), malloc, (size);
+          ld.param.b64 %block, [block];
+          setp.ne.u64 %given, %block, 0;
+          selp.u32 %number, 1, 0, %given;
+        }
+        """
+                .replace("BYTES", Long.toString(bytes)));
+  }
+
   /** Returns PTX that parses, but that stores a register which it never declares. */
   public static String invalid() {
     return answering(0).replace("], %number", "], %undeclared");

@@ -26,17 +26,21 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Launch;
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.model.DriverCodes;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Kernels;
 import dev.warpjar.tck.bench.Launcher;
 import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.bench.RawModule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** The rest of section 2: what a device says of itself is what it does. */
 public final class LimitRules {
@@ -148,5 +152,63 @@ public final class LimitRules {
                 append, Launch.of(blocks, 1).withSharedBytes(shared), 0, 0L, 0);
     assertDoesNotThrow(() -> launch.accept(resident), "a grid for " + count + " multiprocessors");
     assertRefused(() -> launch.accept(resident + 1), DriverCodes.COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+
+  @Rule(
+      id = "2.16",
+      title = "Each limit that is set can be read, and no other changes",
+      calls = "limit setLimit",
+      isolated = true)
+  public static void limits(DriverBench bench) {
+    ContextLimits limits = bench.feature(ContextLimits.class);
+    if (bench.otherOrdinal() != bench.ordinal) {
+      try (DriverBench other = new DriverBench(bench.subject, bench.otherOrdinal())) {
+        List<Long> before = limitsOf(bench);
+        raiseEach(other);
+        assertEquals(before, limitsOf(bench), "the limits, after another device's were set");
+      }
+    }
+    raiseEach(bench);
+    assertRefused(
+        () -> limits.setLimit(bench.context, DeviceLimit.STACK_BYTES, 1L << 32 | 2048),
+        INVALID_VALUE,
+        DriverCodes.OUT_OF_MEMORY);
+  }
+
+  private static void raiseEach(DriverBench bench) {
+    for (DeviceLimit limit : DeviceLimit.values()) {
+      List<Long> expected = new ArrayList<>(limitsOf(bench));
+      int index = List.of(DeviceLimit.values()).indexOf(limit);
+      assertWithin(1, Long.MAX_VALUE, expected.get(index), limit);
+      long wanted = 2 * expected.get(index);
+      bench.feature(ContextLimits.class).setLimit(bench.context, limit, wanted);
+      List<Long> actual = limitsOf(bench);
+      assertWithin(wanted, 2 * wanted, actual.get(index), limit);
+      expected.set(index, actual.get(index));
+      assertEquals(expected, actual, "the limits, after " + limit + " was set");
+    }
+  }
+
+  private static List<Long> limitsOf(DriverBench bench) {
+    ContextLimits limits = bench.feature(ContextLimits.class);
+    return Stream.of(DeviceLimit.values())
+        .map(limit -> limits.limit(bench.context, limit))
+        .toList();
+  }
+
+  @Rule(
+      id = "2.17",
+      title = "The heap grows until a kernel has used it",
+      calls = "setLimit",
+      isolated = true)
+  public static void heap(DriverBench bench) {
+    ContextLimits limits = bench.feature(ContextLimits.class);
+    limits.setLimit(bench.context, DeviceLimit.MALLOC_HEAP_BYTES, 128 << 20);
+    long out = bench.ints(-1);
+    bench.load(Kernels.allocating(24 << 20)).kernel("answer").run(DriverBench.ONE_THREAD, out);
+    assertEquals(1, bench.readInt(out), "the blocks of 24 MiB that malloc gave");
+    assertRefused(
+        () -> limits.setLimit(bench.context, DeviceLimit.MALLOC_HEAP_BYTES, 256 << 20),
+        INVALID_VALUE);
   }
 }

@@ -12,6 +12,9 @@ final class Survivors {
               ".*: (ordinal|elementBytes|shape.*) cut short",
               "(deviceCount|deviceName|residentBlocks|version): answer.* cut short"),
           never(
+              "Only a heap of 4 GiB would show it, which a small GPU cannot spare.",
+              "limit: answer cut short"),
+          never(
               "Only the start of the segment counts.",
               "(freePinned|deviceAddress): pinned cut short"),
           never(
@@ -55,12 +58,12 @@ final class Survivors {
               "(acceptsCubins|hasNativeHandles|feature|version|device(Count|Name|Uuid|MemoryBytes|Attribute)|.*Context): loses faults",
               "(free|freePinned|freeToPool|unloadModule|destroy.*|endUse|trimPool|settleFrees): loses faults",
               "(setFunctionAttribute|beginCapture|endLoopCapture|fork|join|tryUpdate): loses faults",
-              "(elapsedMillis|reservedBytes|greatestPriority): loses faults"),
+              "(elapsedMillis|reservedBytes|greatestPriority|limit|setLimit): loses faults"),
           never(
               "Nothing that Warpjar passes is refused, short of a host that has run out of memory. A backend that swallows every error is caught by its faults.",
               "(acceptsCubins|hasNativeHandles|feature|version|device(Count|Uuid|MemoryBytes|Attribute|Address)): loses refusals",
               "(free.*|release.*|unload.*|destroy.*|create.*|copy.*|fill|is.*|.*Event|.*Use): loses refusals",
-              "(functionAttribute|residentBlocks|reservedBytes|settleFrees|trimPool|greatestPriority): loses refusals",
+              "(functionAttribute|residentBlocks|reservedBytes|settleFrees|trimPool|greatestPriority|limit): loses refusals",
               "(begin.*Capture|endLoopCapture|fork|join|instantiate|launchGraph|tryUpdate): loses refusals"),
           onlyBesideNvidia(
               "Nothing that a device does contradicts it, but NVIDIA's driver does.",

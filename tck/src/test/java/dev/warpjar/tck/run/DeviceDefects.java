@@ -11,6 +11,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class DeviceDefects {
   static final List<Defect> ALL =
       List.of(
+          Defect.mutant(
+              "2.16",
+              "ContextLimits.setLimit: PRINTF_BYTES taken for MALLOC_HEAP_BYTES",
+              "PRINTF_BYTES"),
+          Defect.mutant("2.17", "ContextLimits.setLimit: skipped", "that malloc gave"),
           new Defect("1.1", "has a name with a space", "My GPU", b -> b.name = "My GPU"),
           new Defect(
               "1.2",

@@ -1,7 +1,5 @@
 package dev.warpjar.compiler;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-
 import static dev.warpjar.compiler.Project.targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,8 @@ class NvccBuildTest {
         AreaSettings.DEFAULT.withCubins(List.of("sm_90")).withNvccArgs(List.of("-maxrregcount=32"));
     project.compile(project.build().settings(few));
     AreaUsage.Kernel usage =
-        AreaUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt"))).kernels()
+        AreaUsage.read(Disk.read(project.root.resolve("out/p/A.warpjar-area/usage.txt")))
+            .kernels()
             .getFirst();
     assertThat(usage.registers()).isBetween(1, 32);
     assertThat(List.of(usage.stackBytes(), usage.spillStoreBytes(), usage.spillLoadBytes()))

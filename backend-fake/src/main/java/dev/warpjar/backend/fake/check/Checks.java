@@ -1,16 +1,16 @@
 package dev.warpjar.backend.fake.check;
 
-import dev.warpjar.backend.fake.machine.Block;
 import dev.warpjar.backend.fake.check.race.BlockRaces;
-import java.util.function.Function;
-import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.check.race.LaunchRaces;
-import org.jspecify.annotations.Nullable;
+import dev.warpjar.backend.fake.check.race.Ticket;
+import dev.warpjar.backend.fake.check.value.Spills;
+import dev.warpjar.backend.fake.machine.Block;
+import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Observers;
-import dev.warpjar.backend.fake.check.value.Spills;
 import dev.warpjar.backend.fake.machine.Threads;
-import dev.warpjar.backend.fake.check.race.Ticket;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The checks of one launch. */
 public final class Checks implements Observers {
@@ -35,5 +35,7 @@ public final class Checks implements Observers {
   }
 
   @Override
-  public void close() { races.close(); }
+  public void close() {
+    races.close();
+  }
 }

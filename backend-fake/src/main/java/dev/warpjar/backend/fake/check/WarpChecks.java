@@ -1,21 +1,20 @@
 package dev.warpjar.backend.fake.check;
 
 import dev.warpjar.backend.fake.check.race.AccessChecks;
-import dev.warpjar.backend.fake.machine.AddressPattern;
 import dev.warpjar.backend.fake.check.race.BlockRaces;
-import dev.warpjar.backend.fake.machine.Located;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.backend.fake.machine.Observer;
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.machine.Payload;
-import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.check.value.Spills;
-import dev.warpjar.backend.fake.code.Step;
-import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.check.value.UndefinedValues;
-
 import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.machine.AddressPattern;
+import dev.warpjar.backend.fake.machine.Located;
+import dev.warpjar.backend.fake.machine.Observer;
+import dev.warpjar.backend.fake.machine.Payload;
+import dev.warpjar.backend.fake.machine.Threads;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
+import org.jspecify.annotations.Nullable;
 
 /** Tells each check what it needs to know of one warp. */
 final class WarpChecks implements Observer {
@@ -35,7 +34,8 @@ final class WarpChecks implements Observer {
     values = new UndefinedValues(warp, spills);
   }
 
-  @Override public void onStart() {
+  @Override
+  public void onStart() {
     if (warp.index == 0) {
       block.start();
       spills.clear();
@@ -43,11 +43,18 @@ final class WarpChecks implements Observer {
     values.start();
   }
 
-  @Override public void beforeStep(Step step, int active, int lanes) { values.beforeStep(step, active, lanes); }
+  @Override
+  public void beforeStep(Step step, int active, int lanes) {
+    values.beforeStep(step, active, lanes);
+  }
 
-  @Override public void onSet(int slot, int lanes) { values.onSet(slot, lanes); }
+  @Override
+  public void onSet(int slot, int lanes) {
+    values.onSet(slot, lanes);
+  }
 
-  @Override public void onAccess(Ordering ordering, Mode mode, Page page, Located at, Payload payload) {
+  @Override
+  public void onAccess(Ordering ordering, Mode mode, Page page, Located at, Payload payload) {
     if (page.space == Space.PARAM) {
       return;
     }
@@ -61,26 +68,51 @@ final class WarpChecks implements Observer {
     }
   }
 
-  @Override public boolean onSharedRead(AddressPattern pattern, int bias, int bytes) { return races.trySharedRead(pattern, bias, bytes); }
+  @Override
+  public boolean onSharedRead(AddressPattern pattern, int bias, int bytes) {
+    return races.trySharedRead(pattern, bias, bytes);
+  }
 
-  @Override public void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {
+  @Override
+  public void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {
     int contested = races.checkCopy(page, at, sources, hasLanded);
     if (!hasLanded) {
       values.onContestedCopy(page, at, contested);
     }
   }
 
-  @Override public void onFence(Ordering ordering, int lanes) { block.clocks.fence(warp.index, lanes, ordering); }
+  @Override
+  public void onFence(Ordering ordering, int lanes) {
+    block.clocks.fence(warp.index, lanes, ordering);
+  }
 
-  @Override public void onMeeting(int lanes, int group, long[] left, Runnable completion) { values.onMeeting(lanes, group, left, completion); }
+  @Override
+  public void onMeeting(int lanes, int group, long[] left, Runnable completion) {
+    values.onMeeting(lanes, group, left, completion);
+  }
 
-  @Override public void onWarpSync(int lanes) { block.clocks.syncLanes(warp.index, lanes, lanes == warp.live()); }
+  @Override
+  public void onWarpSync(int lanes) {
+    block.clocks.syncLanes(warp.index, lanes, lanes == warp.live());
+  }
 
-  @Override public void onArrival(int barrier) { block.onArrival(warp.index, barrier); }
+  @Override
+  public void onArrival(int barrier) {
+    block.onArrival(warp.index, barrier);
+  }
 
-  @Override public void onBarrier(int barrier, int waitingWarps) { block.onBarrier(barrier, waitingWarps); }
+  @Override
+  public void onBarrier(int barrier, int waitingWarps) {
+    block.onBarrier(barrier, waitingWarps);
+  }
 
-  @Override public void onPhaseEnd(Page page, int offset) { block.onPhaseEnd(page, offset); }
+  @Override
+  public void onPhaseEnd(Page page, int offset) {
+    block.onPhaseEnd(page, offset);
+  }
 
-  @Override public void onPhaseSeen(Page page, int offset, int lane) { block.onPhaseSeen(page, offset, warp.index, lane); }
+  @Override
+  public void onPhaseSeen(Page page, int offset, int lane) {
+    block.onPhaseSeen(page, offset, warp.index, lane);
+  }
 }

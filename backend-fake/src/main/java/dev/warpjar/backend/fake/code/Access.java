@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.code;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-
 import dev.warpjar.backend.fake.memory.Space;
 
 /**

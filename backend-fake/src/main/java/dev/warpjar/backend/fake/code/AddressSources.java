@@ -9,6 +9,7 @@ import java.util.Set;
  * @param mayBeAnyParameter whether a part has come through a call or the stack
  * @param mayBeForeign whether a part has been read from global, shared or constant memory
  */
-public record AddressSources(Set<Long> parameterOffsets, boolean mayBeAnyParameter, boolean mayBeForeign) {
+public record AddressSources(
+    Set<Long> parameterOffsets, boolean mayBeAnyParameter, boolean mayBeForeign) {
   public static final AddressSources UNKNOWN = new AddressSources(Set.of(), true, false);
 }

@@ -15,7 +15,8 @@ public record Callee(
     int entry,
     int firstSlot,
     int endSlot,
-    int frameBytes, int gpuFrameBytes,
+    int frameBytes,
+    int gpuFrameBytes,
     List<Place> parameters,
     List<Place> results) {
 

@@ -10,8 +10,14 @@ import java.util.List;
  * @param resultIsRead whether any instruction reads its destinations
  */
 public record DataFlow(
-    Rule rule, List<Integer> addresses, List<Value> sources, List<Value> destinations, int elementBits, boolean resultIsRead) {
-  public static final DataFlow NONE = new DataFlow(Rule.ANY, List.of(), List.of(), List.of(), 0, false);
+    Rule rule,
+    List<Integer> addresses,
+    List<Value> sources,
+    List<Value> destinations,
+    int elementBits,
+    boolean resultIsRead) {
+  public static final DataFlow NONE =
+      new DataFlow(Rule.ANY, List.of(), List.of(), List.of(), 0, false);
 
   /**
    * A register, or a number in the text.
@@ -22,7 +28,9 @@ public record DataFlow(
   public record Value(int slot, long bits, boolean steers) {
     public static final int NUMBER = -1;
 
-    public boolean isRegister() { return slot != NUMBER; }
+    public boolean isRegister() {
+      return slot != NUMBER;
+    }
   }
 
   /** Which bits of a destination are undefined. */

@@ -1,10 +1,9 @@
 package dev.warpjar.backend.fake.code;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-import java.util.Set;
-
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A kernel, linked with every function that it may call. All its launches share it.
@@ -15,7 +14,8 @@ import java.util.List;
  * @param localBytes the local arrays of all its functions
  * @param registerWords an estimate of the 32-bit registers that a thread needs on a GPU
  * @param systemCalls the functions of the driver that it may call
- */ public record Program(
+ */
+public record Program(
     Code code,
     Callee kernel,
     List<Slot> slots,
@@ -23,7 +23,9 @@ import java.util.List;
     int frameAlignment,
     int stackBytes,
     int localBytes,
-    int registerWords, Set<String> systemCalls, PointerOrigins pointerOrigins) {
+    int registerWords,
+    Set<String> systemCalls,
+    PointerOrigins pointerOrigins) {
   /** The slot of each lane's frame pointer. */
   public static final int FRAME = 0;
 

@@ -25,5 +25,6 @@ public final class SharedLoad implements Operation {
 
   @Override
   public void execute(Lanes lanes, int mask) {
-    general.execute(lanes, mask); }
+    general.execute(lanes, mask);
+  }
 }

@@ -4,12 +4,12 @@ import static dev.warpjar.backend.fake.compute.Operands.map;
 import static dev.warpjar.backend.fake.compute.Type.F32;
 import static dev.warpjar.backend.fake.compute.Type.F64;
 
-import dev.warpjar.backend.fake.decode.Decoding;
-import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.compute.number.DoubleArithmetic;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import dev.warpjar.backend.fake.compute.number.Rounding;
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Operation;
 import java.util.function.DoubleUnaryOperator;
 
 /**

@@ -3,9 +3,9 @@ package dev.warpjar.backend.fake.compute;
 import static dev.warpjar.backend.fake.compute.Type.F32;
 import static dev.warpjar.backend.fake.compute.Type.U32;
 
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.compute.number.FloatFormat;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import java.util.function.LongBinaryOperator;
 
 /** What {@code atom} and {@code red} compute. Reading and writing memory is the caller's part. */

@@ -5,9 +5,9 @@ import static dev.warpjar.backend.fake.compute.Type.F32;
 import static dev.warpjar.backend.fake.compute.Type.PRED;
 import static dev.warpjar.backend.fake.compute.Type.S32;
 
+import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 
 /** Comparison and selection. */
 final class CompareInstructions {

@@ -7,10 +7,10 @@ import static dev.warpjar.backend.fake.compute.Type.F64;
 import static dev.warpjar.backend.fake.compute.Type.S32;
 import static dev.warpjar.backend.fake.compute.Type.U64;
 
-import dev.warpjar.backend.fake.decode.Decoding;
-import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.compute.number.Rounding;
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Operation;
 
 /** {@code cvt} to and from integers. A result is extended, as it may go to a wider register. */
 final class ConvertInstructions {

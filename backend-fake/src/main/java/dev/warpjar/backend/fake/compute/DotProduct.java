@@ -3,12 +3,12 @@ package dev.warpjar.backend.fake.compute;
 import static dev.warpjar.backend.fake.compute.Type.F64;
 import static dev.warpjar.backend.fake.compute.Type.S32;
 
-import dev.warpjar.backend.fake.decode.Decoding;
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.compute.number.Clamp;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import dev.warpjar.backend.fake.compute.number.TensorCore;
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import java.util.Arrays;
 
 /** One cell of a matrix product: a row of A times a column of B, plus a cell of C. All are bits. */

@@ -5,12 +5,12 @@ import static dev.warpjar.backend.fake.compute.Type.F32;
 import static dev.warpjar.backend.fake.compute.Type.F64;
 import static dev.warpjar.backend.fake.compute.Type.TF32;
 
-import dev.warpjar.backend.fake.decode.Decoding;
-import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.compute.number.Clamp;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
 import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import dev.warpjar.backend.fake.compute.number.Rounding;
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Operation;
 import java.util.function.LongUnaryOperator;
 
 /** {@code cvt} from one floating-point format to another, or to a whole number in the same. */

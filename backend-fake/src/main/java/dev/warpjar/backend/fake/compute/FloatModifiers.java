@@ -1,8 +1,8 @@
 package dev.warpjar.backend.fake.compute;
 
-import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.compute.number.Clamp;
 import dev.warpjar.backend.fake.compute.number.Rounding;
+import dev.warpjar.backend.fake.decode.Decoding;
 
 /** Reads the modifiers that floating-point instructions share. */
 final class FloatModifiers {

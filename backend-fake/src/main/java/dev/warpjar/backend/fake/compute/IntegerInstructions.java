@@ -53,7 +53,10 @@ final class IntegerInstructions {
           switch (half) {
             case "lo" -> (a, b, _) -> a * b;
             case "hi" -> (a, b, _) -> mulHi(t, a, b);
-            default -> t == S32 ? (a, b, _) -> (long) (int) a * (int) b : (a, b, _) -> t.extend(a) * t.extend(b);
+            default ->
+                t == S32
+                    ? (a, b, _) -> (long) (int) a * (int) b
+                    : (a, b, _) -> t.extend(a) * t.extend(b);
           };
       return map(in, product, t, t);
     }

@@ -28,11 +28,12 @@ final class LaneLoop extends Computation implements LaneLoops.Factory {
 
   @Override
   public void execute(Lanes lanes, int mask) {
-    
+
     long[] a = lanes.register(first);
     long[] b = lanes.register(second);
     long[] c = lanes.register(third);
-    long[] d = lanes.results(destination, mask); LaneFunction f = function;
+    long[] d = lanes.results(destination, mask);
+    LaneFunction f = function;
     if (mask == Lanes.ALL) {
       for (int lane = 0; lane < Lanes.COUNT; lane++) {
         d[lane] = f.apply(a[lane], b[lane], c[lane]);

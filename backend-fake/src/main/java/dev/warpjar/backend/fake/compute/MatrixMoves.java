@@ -1,8 +1,7 @@
 package dev.warpjar.backend.fake.compute;
 
-import dev.warpjar.backend.fake.decode.Lanes;
-
 import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.MemoryOperand;
 import dev.warpjar.backend.fake.decode.Operation;
 
@@ -34,26 +33,32 @@ final class MatrixMoves {
     }
     int count = in.takeOne("x1", "x2", "x4").charAt(1) - '0';
     boolean transposes = in.take("trans");
- boolean loads = in.opcode().equals("ldmatrix");
- int[] slots = Fragment.counted(loads ? in.destinations(0) : in.sources(1, "b32"), count);
- MemoryOperand memory = in.memory(loads ? 1 : 0);
- Fragment one = transposes ? TRANSPOSED : SQUARE;
- // Unless it is transposed, a lane's two elements lie side by side.
- int bytes = transposes ? Short.BYTES : Integer.BYTES;
- return (lanes, mask) -> {
-   long[] rows = memory.addresses(lanes);
-   for (int row = 0; row < count * SIDE; row++) { memory.requireAligned(lanes, row, 0, ROW_BYTES); }
-   long[] addresses = new long[Lanes.COUNT];
-   for (int matrix = 0; matrix < count; matrix++) {
-     for (int element = 0; element < Integer.BYTES / bytes; element++) {
-       for (int lane = 0; lane < Lanes.COUNT; lane++) {
-         int cell = one.cell(lane, element);
-         addresses[lane] = rows[matrix * SIDE + cell / SIDE] + (long) Short.BYTES * (cell % SIDE);
-       }
-       if (loads) { memory.load(lanes, mask, addresses, bytes, slots[matrix], element * Short.SIZE); }
-       else { memory.store(lanes, mask, addresses, bytes, slots[matrix], element * Short.SIZE); }
-     }
-   }
- };
- }
+    boolean loads = in.opcode().equals("ldmatrix");
+    int[] slots = Fragment.counted(loads ? in.destinations(0) : in.sources(1, "b32"), count);
+    MemoryOperand memory = in.memory(loads ? 1 : 0);
+    Fragment one = transposes ? TRANSPOSED : SQUARE;
+    // Unless it is transposed, a lane's two elements lie side by side.
+    int bytes = transposes ? Short.BYTES : Integer.BYTES;
+    return (lanes, mask) -> {
+      long[] rows = memory.addresses(lanes);
+      for (int row = 0; row < count * SIDE; row++) {
+        memory.requireAligned(lanes, row, 0, ROW_BYTES);
+      }
+      long[] addresses = new long[Lanes.COUNT];
+      for (int matrix = 0; matrix < count; matrix++) {
+        for (int element = 0; element < Integer.BYTES / bytes; element++) {
+          for (int lane = 0; lane < Lanes.COUNT; lane++) {
+            int cell = one.cell(lane, element);
+            addresses[lane] =
+                rows[matrix * SIDE + cell / SIDE] + (long) Short.BYTES * (cell % SIDE);
+          }
+          if (loads) {
+            memory.load(lanes, mask, addresses, bytes, slots[matrix], element * Short.SIZE);
+          } else {
+            memory.store(lanes, mask, addresses, bytes, slots[matrix], element * Short.SIZE);
+          }
+        }
+      }
+    };
+  }
 }

@@ -3,10 +3,10 @@ package dev.warpjar.backend.fake.compute;
 import static dev.warpjar.backend.fake.compute.Type.F16;
 import static dev.warpjar.backend.fake.compute.Type.F32;
 
+import dev.warpjar.backend.fake.compute.MatrixProduct.Pairing;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.compute.MatrixProduct.Pairing;
 
 /** {@code mma}, dense and sparse, whose fragments the ISA lays out. */
 final class MmaInstructions {

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.compute;
 
-import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.compute.number.FloatArithmetic;
+import dev.warpjar.backend.fake.decode.Decoding;
 
 /**
  * A comparison operator.
@@ -49,7 +49,10 @@ record Relation(int outcomes) {
 
   /** Returns the test of two registers' low elements. */
   LaneFunction on(Type t, boolean ftz) {
-    if (t == Type.S32) { return (a, b, _) -> test((int) a, (int) b); } if (!t.isFloat()) {
+    if (t == Type.S32) {
+      return (a, b, _) -> test((int) a, (int) b);
+    }
+    if (!t.isFloat()) {
       return (a, b, _) -> test(t.rank(a), t.rank(b));
     }
     if (t == Type.F32 && !ftz) {

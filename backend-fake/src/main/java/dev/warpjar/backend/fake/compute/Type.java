@@ -1,8 +1,8 @@
 package dev.warpjar.backend.fake.compute;
 
+import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;

@@ -63,9 +63,7 @@ public interface Decoding {
   /** Returns the slot of the carry flag, which holds 0 or 1. */
   int carry();
 
-  /**
-   * Makes the operation wait for every live lane of the warp, as {@code .sync.aligned} asks.
-   */
+  /** Makes the operation wait for every live lane of the warp, as {@code .sync.aligned} asks. */
   void converge();
 
   /** Returns an address operand, and takes the state space's modifier if there is one. */

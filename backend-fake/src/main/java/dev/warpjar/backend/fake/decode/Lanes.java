@@ -18,9 +18,9 @@ public interface Lanes {
   long[] register(int slot);
 
   /** Returns where to put the new values of the lanes in a mask. Ask for the sources first. */
- long[] results(int slot, int mask);
+  long[] results(int slot, int mask);
 
-/** Returns a slot's 32 values as f32, to read. */
+  /** Returns a slot's 32 values as f32, to read. */
   float[] floats(int slot);
 
   /**

@@ -1,8 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.schedule.Progress;
-import dev.warpjar.backend.fake.check.race.Ticket;
 import java.util.List;
 import java.util.function.BiConsumer;
 

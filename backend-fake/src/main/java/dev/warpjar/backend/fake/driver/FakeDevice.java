@@ -16,7 +16,8 @@ final class FakeDevice {
   private static final int ALLOCATION_UNIT = 512;
 
   final UUID uuid = UUID.randomUUID();
-  final Machine machine; final FakeLimits limits;
+  final Machine machine;
+  final FakeLimits limits;
 
   private final Set<Allocation> allocations = new HashSet<>();
   private long usedBytes;
@@ -25,7 +26,8 @@ final class FakeDevice {
   private record Failure(int code, String detail) {}
 
   FakeDevice(Machine machine) {
-    this.machine = machine; limits = new FakeLimits(machine, this::freeBytes);
+    this.machine = machine;
+    limits = new FakeLimits(machine, this::freeBytes);
   }
 
   synchronized long freeBytes() {

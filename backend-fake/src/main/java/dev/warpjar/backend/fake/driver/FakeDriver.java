@@ -1,8 +1,5 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.spi.ContextLimits;
-import dev.warpjar.model.DeviceLimit;
-
 import dev.warpjar.backend.fake.machine.Findings;
 import dev.warpjar.backend.fake.machine.LoopConditions;
 import dev.warpjar.backend.fake.machine.Machine;
@@ -11,11 +8,13 @@ import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.DeviceHeap;
 import dev.warpjar.fake.DeviceProfile;
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.syntax.Variable;
+import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
@@ -58,7 +57,17 @@ public final class FakeDriver implements Driver, CooperativeLauncher, ContextLim
       InjectedFaults faults,
       Findings findings) {
     this.version = version;
-    this.faults = faults; features = List.of(this, pinnedMemory, captures, new FakeGraphs(this, captures), reusedBlocks, new FakePools(this), new ForeignMemory(this), new Simulation(this, settings.strict()));
+    this.faults = faults;
+    features =
+        List.of(
+            this,
+            pinnedMemory,
+            captures,
+            new FakeGraphs(this, captures),
+            reusedBlocks,
+            new FakePools(this),
+            new ForeignMemory(this),
+            new Simulation(this, settings.strict()));
     var shuffle =
         settings.seed().isPresent() ? new SplittableRandom(settings.seed().getAsLong()) : null;
     scheduler = new Scheduler(shuffle);
@@ -196,11 +205,17 @@ public final class FakeDriver implements Driver, CooperativeLauncher, ContextLim
   }
 
   @Override
-  public long limit(long context, DeviceLimit limit) { return usable(context, "cuCtxGetLimit").limits.get(limit); }
+  public long limit(long context, DeviceLimit limit) {
+    return usable(context, "cuCtxGetLimit").limits.get(limit);
+  }
 
- @Override public void setLimit(long context, DeviceLimit limit, long bytes) { usable(context, "cuCtxSetLimit").limits.set(limit, bytes); }
+  @Override
+  public void setLimit(long context, DeviceLimit limit, long bytes) {
+    usable(context, "cuCtxSetLimit").limits.set(limit, bytes);
+  }
 
- @Override public long freeMemoryBytes(long context) {
+  @Override
+  public long freeMemoryBytes(long context) {
     return usable(context, "cuMemGetInfo").freeBytes();
   }
 

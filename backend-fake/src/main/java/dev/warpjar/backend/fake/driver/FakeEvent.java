@@ -1,10 +1,9 @@
 package dev.warpjar.backend.fake.driver;
 
-
-import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.schedule.Progress;
 import dev.warpjar.backend.fake.check.race.Clock;
 import dev.warpjar.backend.fake.check.race.Ticket;
+import dev.warpjar.backend.fake.machine.Machine;
+import dev.warpjar.backend.fake.schedule.Progress;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,9 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import dev.warpjar.backend.fake.machine.Findings;
-import dev.warpjar.ptx.PtxTier;
-
+import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.effect.InstructionSet;
 import dev.warpjar.backend.fake.link.Linker;
-import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.machine.Findings;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.program.InvalidPtx;
 import dev.warpjar.backend.fake.program.Routine;
@@ -17,20 +12,27 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.spi.DeviceAttribute;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 
 /** A linked kernel, with the attributes and the occupancy that it would have on a GPU. */
 final class FakeKernel {
-  
+
   private static final int SHARED_UNIT = 128;
 
   final FakeModule module;
   final Routine routine;
   final Program program;
-  final DeviceProfile profile; final KernelNeeds needs; final boolean areFramesEstimated; private final AtomicBoolean hasWarned = new AtomicBoolean();
+  final DeviceProfile profile;
+  final KernelNeeds needs;
+  final boolean areFramesEstimated;
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
 
   private final Map<FunctionAttribute, Integer> changed = new ConcurrentHashMap<>();
 
@@ -38,10 +40,20 @@ final class FakeKernel {
     this.module = module;
     this.routine = routine;
     profile = module.device.machine.profile();
-    Map<String, Integer> frames = module.usage.frames().stream().collect(Collectors.toMap(AreaUsage.Frame::function, AreaUsage.Frame::bytes, Math::min));
- areFramesEstimated = frames.isEmpty();
- try { program = Linker.link(module.image, routine, profile.capability(), frames, InstructionSet::decode);
- needs = module.usage.kernels().stream().filter(kernel -> kernel.entry().equals(routine.function.name())).findAny().map(KernelNeeds::of).orElseGet(() -> KernelNeeds.estimate(program));
+    Map<String, Integer> frames =
+        module.usage.frames().stream()
+            .collect(
+                Collectors.toMap(AreaUsage.Frame::function, AreaUsage.Frame::bytes, Math::min));
+    areFramesEstimated = frames.isEmpty();
+    try {
+      program =
+          Linker.link(module.image, routine, profile.capability(), frames, InstructionSet::decode);
+      needs =
+          module.usage.kernels().stream()
+              .filter(kernel -> kernel.entry().equals(routine.function.name()))
+              .findAny()
+              .map(KernelNeeds::of)
+              .orElseGet(() -> KernelNeeds.estimate(program));
       int limit = profile.attribute(DeviceAttribute.MAX_SHARED_MEMORY_PER_BLOCK);
       if (needs.sharedBytes() > limit) {
         throw new InvalidPtx(
@@ -118,12 +130,14 @@ final class FakeKernel {
   }
 
   private int maxThreads() {
- int warps = KernelNeeds.warpsIn(profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK), needs.registers());
- return needs.isReported() ? Math.min(boundedThreads(), warps * Warp.COUNT) : boundedThreads();
- }
+    int warps =
+        KernelNeeds.warpsIn(
+            profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK), needs.registers());
+    return needs.isReported() ? Math.min(boundedThreads(), warps * Warp.COUNT) : boundedThreads();
+  }
 
- /** Returns the most threads that the device and the kernel's launch bounds allow a block. */
- int boundedThreads() {
+  /** Returns the most threads that the device and the kernel's launch bounds allow a block. */
+  int boundedThreads() {
     int limit = profile.attribute(DeviceAttribute.MAX_THREADS_PER_BLOCK);
     List<Long> bounds =
         directive("reqntid").isEmpty() ? directive("maxntid") : directive("reqntid");
@@ -133,30 +147,46 @@ final class FakeKernel {
   }
 
   /** An estimate is never so high that it would refuse a launch. */
- private int registers() {
- if (needs.isReported()) { return needs.registers(); }
- long blocks = Math.max(1, extent(directive("minnctapersm"), 0));
- long threads = blocks * roundUp(boundedThreads(), 4 * Warp.COUNT);
- long fitting = profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK) / threads & -KernelNeeds.REGISTER_UNIT;
- return Math.clamp(Math.min(fitting, wantedRegisters()), 1, KernelNeeds.MAX_REGISTERS);
- }
+  private int registers() {
+    if (needs.isReported()) {
+      return needs.registers();
+    }
+    long blocks = Math.max(1, extent(directive("minnctapersm"), 0));
+    long threads = blocks * roundUp(boundedThreads(), 4 * Warp.COUNT);
+    long fitting =
+        profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK) / threads
+            & -KernelNeeds.REGISTER_UNIT;
+    return Math.clamp(Math.min(fitting, wantedRegisters()), 1, KernelNeeds.MAX_REGISTERS);
+  }
 
- private int wantedRegisters() {
-   return directive("maxnreg").isEmpty() ? needs.registers() : Math.min(needs.registers(), extent(directive("maxnreg"), 0));
- }
+  private int wantedRegisters() {
+    return directive("maxnreg").isEmpty()
+        ? needs.registers()
+        : Math.min(needs.registers(), extent(directive("maxnreg"), 0));
+  }
 
- /** Says once that a GPU may refuse a block, where only an estimate lets it pass. */
- void warnIfInDoubt(long blockThreads) {
-   int supply = profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK);
-   // ptxas keeps to launch bounds, and rarely takes half as much again as the estimate.
-   boolean isBounded = !directive("maxntid").isEmpty() || !directive("reqntid").isEmpty();
-   int most = directive("maxnreg").isEmpty() ? Math.min(KernelNeeds.MAX_REGISTERS, wantedRegisters() * 3 / 2) : wantedRegisters();
-   if (!needs.isReported() && !isBounded && blockThreads > (long) KernelNeeds.warpsIn(supply, most) * Warp.COUNT && !hasWarned.getAndSet(true)) {
-     Findings.warnOfLimit(
-       "Kernel %s needs about %d registers a thread, so a GPU may refuse its blocks of %d threads. That is only an estimate: build the area with a cubin for %s, or give the kernel __launch_bounds__."
-         .formatted(program.kernel().name(), wantedRegisters(), blockThreads, PtxTier.of(profile.capability())));
-   }
- }
+  /** Says once that a GPU may refuse a block, where only an estimate lets it pass. */
+  void warnIfInDoubt(long blockThreads) {
+    int supply = profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_BLOCK);
+    // ptxas keeps to launch bounds, and rarely takes half as much again as the estimate.
+    boolean isBounded = !directive("maxntid").isEmpty() || !directive("reqntid").isEmpty();
+    int most =
+        directive("maxnreg").isEmpty()
+            ? Math.min(KernelNeeds.MAX_REGISTERS, wantedRegisters() * 3 / 2)
+            : wantedRegisters();
+    if (!needs.isReported()
+        && !isBounded
+        && blockThreads > (long) KernelNeeds.warpsIn(supply, most) * Warp.COUNT
+        && !hasWarned.getAndSet(true)) {
+      Findings.warnOfLimit(
+          "Kernel %s needs about %d registers a thread, so a GPU may refuse its blocks of %d threads. That is only an estimate: build the area with a cubin for %s, or give the kernel __launch_bounds__."
+              .formatted(
+                  program.kernel().name(),
+                  wantedRegisters(),
+                  blockThreads,
+                  PtxTier.of(profile.capability())));
+    }
+  }
 
   /** Counts the blocks that fit on one multiprocessor. */
   int residentBlocks(int blockThreads, int dynamicSharedBytes) {
@@ -171,7 +201,11 @@ final class FakeKernel {
     blocks = Math.min(blocks, share(DeviceAttribute.MAX_THREADS_PER_MULTIPROCESSOR, threads));
     blocks =
         Math.min(blocks, share(DeviceAttribute.MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, sharedBytes));
-    int warps = KernelNeeds.warpsIn(profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR), registers()); return Math.min(blocks, warps * Warp.COUNT / threads); }
+    int warps =
+        KernelNeeds.warpsIn(
+            profile.attribute(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR), registers());
+    return Math.min(blocks, warps * Warp.COUNT / threads);
+  }
 
   private int share(DeviceAttribute supply, int perBlock) {
     return profile.attribute(supply) / Math.max(1, perBlock);

@@ -1,17 +1,17 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.spi.DeviceAttribute;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.machine.GridRequest;
+import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.memory.DeviceHeap;
-import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.fake.DeviceProfile;
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
+import dev.warpjar.spi.DeviceAttribute;
 import java.util.EnumSet;
-import dev.warpjar.backend.fake.machine.GridRequest;
-import java.util.function.LongSupplier;
-import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.code.Program;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /** One device's limits, which start as a GPU's do. */
 final class FakeLimits {
@@ -41,7 +41,9 @@ final class FakeLimits {
   }
 
   synchronized void set(DeviceLimit limit, long bytes) {
-    if (inUse.contains(limit) || bytes < 0 || (limit == DeviceLimit.STACK_BYTES && bytes > MOST_STACK_BYTES)) {
+    if (inUse.contains(limit)
+        || bytes < 0
+        || (limit == DeviceLimit.STACK_BYTES && bytes > MOST_STACK_BYTES)) {
       throw new DriverException(DriverCodes.INVALID_VALUE, SET, "");
     }
     if (limit == DeviceLimit.STACK_BYTES) {
@@ -73,10 +75,15 @@ final class FakeLimits {
 
   /** A GPU keeps a stack for every thread that it can hold, however few a launch has. */
   private void requireRoomForStacks(long bytes, String call) {
-    long threads = (long) profile.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT) * profile.attribute(DeviceAttribute.MAX_THREADS_PER_MULTIPROCESSOR);
+    long threads =
+        (long) profile.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT)
+            * profile.attribute(DeviceAttribute.MAX_THREADS_PER_MULTIPROCESSOR);
     if (bytes - DEFAULT_STACK_BYTES > freeBytes.getAsLong() / threads) {
-      throw new DriverException(DriverCodes.OUT_OF_MEMORY, call,
-          "stacks of %d bytes for the %d threads that the device holds do not fit: use less local memory".formatted(bytes, threads));
+      throw new DriverException(
+          DriverCodes.OUT_OF_MEMORY,
+          call,
+          "stacks of %d bytes for the %d threads that the device holds do not fit: use less local memory"
+              .formatted(bytes, threads));
     }
   }
 }

@@ -1,8 +1,5 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-import dev.warpjar.ptx.syntax.CppNames;
-
 import dev.warpjar.backend.fake.effect.SystemCalls;
 import dev.warpjar.backend.fake.link.ModuleImage;
 import dev.warpjar.backend.fake.memory.Allocation;
@@ -13,6 +10,8 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxSyntaxException;
+import dev.warpjar.ptx.manifest.AreaUsage;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.PtxModule;
 import dev.warpjar.ptx.syntax.Variable;
 import dev.warpjar.spi.DeviceAttribute;
@@ -31,9 +30,9 @@ final class FakeModule {
   final Map<String, Long> kernels = new ConcurrentHashMap<>();
 
   /** What ptxas has told of its cubin for this GPU. It is set before any kernel is asked for. */
- volatile AreaUsage usage = AreaUsage.NONE;
+  volatile AreaUsage usage = AreaUsage.NONE;
 
- private FakeModule(FakeDevice device, ModuleImage image) {
+  private FakeModule(FakeDevice device, ModuleImage image) {
     this.device = device;
     this.image = image;
   }

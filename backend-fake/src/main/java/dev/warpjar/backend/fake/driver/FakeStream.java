@@ -1,9 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
-
-import dev.warpjar.backend.fake.schedule.Progress;
 import dev.warpjar.backend.fake.check.race.Clock;
 import dev.warpjar.backend.fake.check.race.Ticket;
+import dev.warpjar.backend.fake.schedule.Progress;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;

@@ -1,14 +1,13 @@
 package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.backend.fake.check.Checks;
-import dev.warpjar.backend.fake.schedule.GridRun;
-import dev.warpjar.backend.fake.machine.Observers;
-
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.GridRequest;
 import dev.warpjar.backend.fake.machine.Machine;
+import dev.warpjar.backend.fake.machine.Observers;
+import dev.warpjar.backend.fake.schedule.GridRun;
 import dev.warpjar.backend.fake.schedule.Progress;
-import dev.warpjar.backend.fake.check.race.Ticket;
 
 /** A launch in a stream. */
 record KernelCommand(GridRequest request) implements Command {
@@ -19,7 +18,9 @@ record KernelCommand(GridRequest request) implements Command {
 
   @Override
   public Execution start(Machine machine, Ticket ticket) {
-    Grid grid = new Grid(machine, request); Observers observers = Checks.of(grid, ticket); GridRun run = new GridRun(grid, observers);
+    Grid grid = new Grid(machine, request);
+    Observers observers = Checks.of(grid, ticket);
+    GridRun run = new GridRun(grid, observers);
     return new Execution() {
       @Override
       public Progress advance(long deadline) {
@@ -28,7 +29,8 @@ record KernelCommand(GridRequest request) implements Command {
 
       @Override
       public void close() {
-        observers.close(); grid.close();
+        observers.close();
+        grid.close();
       }
     };
   }

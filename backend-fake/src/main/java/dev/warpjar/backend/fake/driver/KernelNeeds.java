@@ -1,8 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.ptx.manifest.AreaUsage;
 
 /**
  * What a kernel takes of a GPU.
@@ -20,12 +20,16 @@ record KernelNeeds(int registers, int sharedBytes, int localBytes, boolean isRep
   private static final int PARTS = 4;
 
   static KernelNeeds of(AreaUsage.Kernel reported) {
-    return new KernelNeeds(reported.registers(), reported.sharedBytes(), reported.stackBytes(), true);
+    return new KernelNeeds(
+        reported.registers(), reported.sharedBytes(), reported.stackBytes(), true);
   }
 
   static KernelNeeds estimate(Program program) {
-    return new KernelNeeds(Math.min(MAX_REGISTERS, program.registerWords() + SPARE_REGISTERS),
-        (int) Math.min(Integer.MAX_VALUE, program.shared().staticBytes()), program.localBytes(), false);
+    return new KernelNeeds(
+        Math.min(MAX_REGISTERS, program.registerWords() + SPARE_REGISTERS),
+        (int) Math.min(Integer.MAX_VALUE, program.shared().staticBytes()),
+        program.localBytes(),
+        false);
   }
 
   /** Counts the warps that a supply of registers holds. */

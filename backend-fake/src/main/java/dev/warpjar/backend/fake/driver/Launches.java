@@ -1,8 +1,5 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.ptx.syntax.CppNames;
-import dev.warpjar.spi.simulation.PassedArrays;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.warpjar.backend.fake.link.Linker;
@@ -15,9 +12,11 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.KernelParameter;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.Variable;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.simulation.PassedArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,9 +37,11 @@ final class Launches {
     if (!fits(kernel, launch)) {
       throw new DriverException(DriverCodes.INVALID_VALUE, call, "");
     }
-    if (launch.block().count() > kernel.attribute(FunctionAttribute.MAX_THREADS_PER_BLOCK)) { throw new DriverException(DriverCodes.LAUNCH_OUT_OF_RESOURCES, call, ""); }
- kernel.warnIfInDoubt(launch.block().count());
- if (kernel.attribute(FunctionAttribute.CLUSTER_SIZE_MUST_BE_SET) != 0) {
+    if (launch.block().count() > kernel.attribute(FunctionAttribute.MAX_THREADS_PER_BLOCK)) {
+      throw new DriverException(DriverCodes.LAUNCH_OUT_OF_RESOURCES, call, "");
+    }
+    kernel.warnIfInDoubt(launch.block().count());
+    if (kernel.attribute(FunctionAttribute.CLUSTER_SIZE_MUST_BE_SET) != 0) {
       throw new DriverException(
           DriverCodes.NOT_SUPPORTED, call, "the fake device has no clusters: use a GPU");
     }
@@ -64,14 +65,17 @@ final class Launches {
     }
     return new KernelCommand(
         new GridRequest(
-            lastId.incrementAndGet(), kernel.routine.function.name(),
+            lastId.incrementAndGet(),
+            kernel.routine.function.name(),
             kernel.program,
             launch.grid(),
             launch.block(),
             launch.sharedBytes(),
             parameters,
             pointers,
-            Math.clamp(resident, 1, Integer.MAX_VALUE), cooperative, kernel.module.device.limits.forLaunch(kernel, call)));
+            Math.clamp(resident, 1, Integer.MAX_VALUE),
+            cooperative,
+            kernel.module.device.limits.forLaunch(kernel, call)));
   }
 
   private static boolean fits(FakeKernel kernel, KernelLaunch launch) {
@@ -117,16 +121,27 @@ final class Launches {
       int bytes = (int) Math.min(argument.byteSize(), declared.get(i).sizeBytes());
       MemorySegment.copy(argument, JAVA_BYTE, 0, page.bytes, offsets[i], bytes);
       // Any word may be an address: a struct's too, and one that is passed as a number.
- for (int at = 0; at + Long.BYTES <= bytes; at += Long.BYTES) {
-   long address = page.get(offsets[i] + at, Long.BYTES);
-   if (kernel.module.device.machine.addresses().near(address) != null) {
-     String name = CppNames.ofParameter(named.get(i).name()) + (bytes == Long.BYTES ? "" : " (its pointer at byte " + at + ")");
-     pointers.add(new GridRequest.Pointer(name, offsets[i] + at, address, extentOf(launch, i, at)));
-   }
- } } return page; }
+      for (int at = 0; at + Long.BYTES <= bytes; at += Long.BYTES) {
+        long address = page.get(offsets[i] + at, Long.BYTES);
+        if (kernel.module.device.machine.addresses().near(address) != null) {
+          String name =
+              CppNames.ofParameter(named.get(i).name())
+                  + (bytes == Long.BYTES ? "" : " (its pointer at byte " + at + ")");
+          pointers.add(
+              new GridRequest.Pointer(name, offsets[i] + at, address, extentOf(launch, i, at)));
+        }
+      }
+    }
+    return page;
+  }
 
- private static long extentOf(KernelLaunch launch, int argument, int offset) {
-   List<PassedArrays.Passed> arrays = launch instanceof PassedArrays passed ? passed.arrays() : List.of();
-   return arrays.stream().filter(array -> array.argument() == argument && array.offset() == offset).mapToLong(PassedArrays.Passed::bytes).findAny().orElse(GridRequest.Pointer.UNBOUNDED);
- }
+  private static long extentOf(KernelLaunch launch, int argument, int offset) {
+    List<PassedArrays.Passed> arrays =
+        launch instanceof PassedArrays passed ? passed.arrays() : List.of();
+    return arrays.stream()
+        .filter(array -> array.argument() == argument && array.offset() == offset)
+        .mapToLong(PassedArrays.Passed::bytes)
+        .findAny()
+        .orElse(GridRequest.Pointer.UNBOUNDED);
+  }
 }

@@ -1,9 +1,8 @@
 package dev.warpjar.backend.fake.driver;
 
-
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,10 +1,9 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.backend.fake.memory.Page;
-
 import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.HeapBudget;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.MappedMemory;
@@ -63,14 +62,19 @@ final class PinnedMemory implements MappedMemory {
     }
     Arena arena = Arena.ofShared();
     MemorySegment pinned = arena.allocate(bytes, ALIGNMENT);
-    arenas.put(pinned.address(), arena); poison(pinned); return pinned; }
+    arenas.put(pinned.address(), arena);
+    poison(pinned);
+    return pinned;
+  }
 
- private static void poison(MemorySegment fresh) {
-   long size = fresh.byteSize();
-   long filled = Math.min(Long.BYTES, size);
-   MemorySegment.copy(MemorySegment.ofArray(new long[] {Page.POISON}), 0, fresh, 0, filled);
-   for (; filled < size; filled *= 2) { MemorySegment.copy(fresh, 0, fresh, filled, Math.min(filled, size - filled)); }
- }
+  private static void poison(MemorySegment fresh) {
+    long size = fresh.byteSize();
+    long filled = Math.min(Long.BYTES, size);
+    MemorySegment.copy(MemorySegment.ofArray(new long[] {Page.POISON}), 0, fresh, 0, filled);
+    for (; filled < size; filled *= 2) {
+      MemorySegment.copy(fresh, 0, fresh, filled, Math.min(filled, size - filled));
+    }
+  }
 
   Range range(MemorySegment pinned, long offset, long bytes) {
     return new Range(pinned, offset, bytes);

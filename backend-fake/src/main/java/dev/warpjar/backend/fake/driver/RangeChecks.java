@@ -1,18 +1,16 @@
 package dev.warpjar.backend.fake.driver;
 
+import dev.warpjar.backend.fake.check.race.Footprint;
 import dev.warpjar.backend.fake.check.race.Footprints;
-import dev.warpjar.backend.fake.machine.Places;
 import dev.warpjar.backend.fake.check.race.ReuseOrder;
+import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.check.race.WholePageUses;
-
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Machine;
-import dev.warpjar.backend.fake.machine.Messages;
+import dev.warpjar.backend.fake.machine.Places;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.UniformPage;
-import dev.warpjar.backend.fake.check.race.Footprint;
-import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.List;
 
@@ -53,7 +51,8 @@ record RangeChecks(Machine machine, Ticket ticket, boolean writes) {
     Footprint.Clash clash;
     long pageBase = at;
     if (uniform != null) {
-      WholePageUses uses = WholePageUses.of(uniform); clash = uses.findClash(ticket, writes);
+      WholePageUses uses = WholePageUses.of(uniform);
+      clash = uses.findClash(ticket, writes);
       array.replace(at, uniform.withNotes(uses.plus(ticket, writes)));
     } else {
       Page page = array.page(at);

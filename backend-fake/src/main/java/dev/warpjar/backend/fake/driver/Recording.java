@@ -1,8 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
-
-import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.check.race.Ticket;
+import dev.warpjar.backend.fake.machine.Machine;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.check.race.ReuseOrder;
+import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.ReuseChecks;

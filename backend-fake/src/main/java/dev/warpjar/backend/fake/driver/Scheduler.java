@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
-import dev.warpjar.backend.fake.schedule.Progress;
 import dev.warpjar.backend.fake.check.race.Clock;
+import dev.warpjar.backend.fake.schedule.Progress;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

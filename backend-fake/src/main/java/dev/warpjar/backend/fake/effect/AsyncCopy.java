@@ -1,11 +1,10 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
-import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.machine.PendingCopies;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
@@ -57,20 +56,26 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
 
   @Override
   public void run(Warp warp, int lanes) {
- CopyInFlight copy = new CopyInFlight(warp, bytes);
- int whole = 0;
- for (int rest = lanes; rest != 0; rest &= rest - 1) {
-   int lane = Integer.numberOfTrailingZeros(rest);
-   int length = sourceBytes(warp, lane);
-   copy.aim(lane, to.addressOf(warp, lane), length == 0 ? CopyInFlight.ZEROS : from.addressOf(warp, lane));
-   if (length == bytes) { whole |= 1 << lane; }
-   else if (length > 0) { copy.readPart(from, lane, length); }
- }
- copy.read(from, whole);
- copy.start(lanes);
- }
+    CopyInFlight copy = new CopyInFlight(warp, bytes);
+    int whole = 0;
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      int length = sourceBytes(warp, lane);
+      copy.aim(
+          lane,
+          to.addressOf(warp, lane),
+          length == 0 ? CopyInFlight.ZEROS : from.addressOf(warp, lane));
+      if (length == bytes) {
+        whole |= 1 << lane;
+      } else if (length > 0) {
+        copy.readPart(from, lane, length);
+      }
+    }
+    copy.read(from, whole);
+    copy.start(lanes);
+  }
 
- private int sourceBytes(Warp warp, int lane) {
+  private int sourceBytes(Warp warp, int lane) {
     int value = (int) warp.register(limit)[lane];
     if (limitIsPredicate) {
       return value != 0 ? 0 : bytes;
@@ -83,6 +88,4 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
     }
     return value;
   }
-
-  
 }

@@ -1,16 +1,14 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.machine.Payload;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.compute.AtomicArithmetic;
-import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.code.Access;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.compute.AtomicArithmetic;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.link.InstructionDecoding;
+import dev.warpjar.backend.fake.machine.Payload;
+import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
-import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import java.util.Arrays;
@@ -20,7 +18,8 @@ import java.util.function.LongBinaryOperator;
 final class Atomic implements Transfer {
   private static final int[] NO_SLOTS = {};
 
-  private final int elementBytes; private final Payload payload;
+  private final int elementBytes;
+  private final Payload payload;
   private final int[] results;
   private final int[] expected;
   private final int[] operands;
@@ -42,7 +41,8 @@ final class Atomic implements Transfer {
     operands = elements.matching(instruction.sources(address + (compares ? 2 : 1), type));
     boolean replaces = compares || operation.equals("exch");
     inGlobal = replaces ? (_, value) -> value : AtomicArithmetic.of(operation, type, true);
-    inShared = replaces ? inGlobal : AtomicArithmetic.of(operation, type, false); payload = new Payload(results, operands, elementBytes, 0, false, operation.equals("exch"));
+    inShared = replaces ? inGlobal : AtomicArithmetic.of(operation, type, false);
+    payload = new Payload(results, operands, elementBytes, 0, false, operation.equals("exch"));
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -63,9 +63,12 @@ final class Atomic implements Transfer {
   }
 
   @Override
-  public Payload payload() { return payload; }
+  public Payload payload() {
+    return payload;
+  }
 
- @Override public int move(Threads warp, Page page, int[] offsets, int lanes) {
+  @Override
+  public int move(Threads warp, Page page, int[] offsets, int lanes) {
     LongBinaryOperator update = page.space == Space.GLOBAL ? inGlobal : inShared;
     long[] old = new long[operands.length];
     int changed = 0;

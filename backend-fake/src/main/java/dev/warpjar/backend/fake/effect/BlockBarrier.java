@@ -1,12 +1,11 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.machine.Threads;
-
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Barriers;
 import dev.warpjar.backend.fake.machine.Barriers.Reduction;
 import dev.warpjar.backend.fake.machine.Collective;
+import dev.warpjar.backend.fake.machine.Threads;
 import java.util.function.LongBinaryOperator;
 
 /** {@code bar} and {@code barrier}. */
@@ -48,11 +47,13 @@ final class BlockBarrier {
   }
 
   private static void syncWarp(Threads warp, int lanes, int group, long[] values) {
- // Lanes that meet from different positions complete in turn, and the first turn orders all.
- if ((lanes & Integer.lowestOneBit(group)) != 0) { warp.observer().onWarpSync(group); }
- }
+    // Lanes that meet from different positions complete in turn, and the first turn orders all.
+    if ((lanes & Integer.lowestOneBit(group)) != 0) {
+      warp.observer().onWarpSync(group);
+    }
+  }
 
- private static Reduction reduction(InstructionDecoding instruction) {
+  private static Reduction reduction(InstructionDecoding instruction) {
     LongBinaryOperator result =
         switch (instruction.takeOne("popc", "and", "or")) {
           case "popc" -> (votes, _) -> votes;

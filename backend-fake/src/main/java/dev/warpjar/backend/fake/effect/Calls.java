@@ -1,11 +1,11 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.code.Callee;
+import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.CallStack.Site;
-import dev.warpjar.backend.fake.code.Callee;
-import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.ptx.syntax.Operand;
@@ -61,7 +61,9 @@ final class Calls {
       InstructionDecoding instruction, int index, boolean areResults) {
     return index < instruction.operandCount()
             && instruction.operand(index) instanceof Operand.Arguments(List<Operand> operands)
-        ? operands.stream().flatMap(operand -> instruction.places(operand, areResults).stream()).toList()
+        ? operands.stream()
+            .flatMap(operand -> instruction.places(operand, areResults).stream())
+            .toList()
         : List.of();
   }
 

@@ -1,16 +1,15 @@
 package dev.warpjar.backend.fake.effect;
 
 import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.memory.Allocation;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.machine.PendingCopies;
 import dev.warpjar.backend.fake.machine.Places;
-import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.machine.Warp;
-
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of one {@code cp.async}, from when a warp's lanes read them until they land. */
 final class CopyInFlight implements PendingCopies.Landing {
@@ -46,14 +45,19 @@ final class CopyInFlight implements PendingCopies.Landing {
   }
 
   void read(Access from, int lanes) {
-    warp.memory.access(from, Access.Mode.READ, bytes, lanes, (_, page, offsets, group) -> {
-      for (int rest = group; rest != 0; rest &= rest - 1) {
-        int lane = Integer.numberOfTrailingZeros(rest);
-        System.arraycopy(page.bytes, offsets[lane], data, lane * bytes, bytes);
-        sourcePages[lane] = page.space == Space.GLOBAL ? page : null;
-      }
-      return 0;
-    });
+    warp.memory.access(
+        from,
+        Access.Mode.READ,
+        bytes,
+        lanes,
+        (_, page, offsets, group) -> {
+          for (int rest = group; rest != 0; rest &= rest - 1) {
+            int lane = Integer.numberOfTrailingZeros(rest);
+            System.arraycopy(page.bytes, offsets[lane], data, lane * bytes, bytes);
+            sourcePages[lane] = page.space == Space.GLOBAL ? page : null;
+          }
+          return 0;
+        });
   }
 
   void start(int lanes) {
@@ -67,29 +71,43 @@ final class CopyInFlight implements PendingCopies.Landing {
       int lane = Integer.numberOfTrailingZeros(rest);
       Page source = sourcePages[lane];
       if (source != null && differs(lane, source, (int) (sources[lane] - source.base))) {
-        warp.report(Kind.DATA_RACE, lane, position, () ->
-          "ends %s, which %s that have been written since it started. Wait for the copy before its source changes"
-            .formatted(warp.block.grid.describe(position), Places.deed(warp, lane, Access.Mode.READ, bytes, Space.GLOBAL, sources[lane])));
+        warp.report(
+            Kind.DATA_RACE,
+            lane,
+            position,
+            () ->
+                "ends %s, which %s that have been written since it started. Wait for the copy before its source changes"
+                    .formatted(
+                        warp.block.grid.describe(position),
+                        Places.deed(
+                            warp, lane, Access.Mode.READ, bytes, Space.GLOBAL, sources[lane])));
       }
     }
     toShared(lanes, true);
   }
 
   private void toShared(int lanes, boolean lands) {
-    warp.memory.copy(warp.memory.at(Space.SHARED, destinations), bytes, lanes, sources, lands, (_, page, offsets, group) -> {
-      int changed = 0;
-      for (int rest = group; rest != 0; rest &= rest - 1) {
-        int lane = Integer.numberOfTrailingZeros(rest);
-        changed |= differs(lane, page, offsets[lane]) ? 1 << lane : 0;
-        if (lands) {
-          System.arraycopy(data, lane * bytes, page.bytes, offsets[lane], bytes);
-        }
-      }
-      return changed;
-    });
+    warp.memory.copy(
+        warp.memory.at(Space.SHARED, destinations),
+        bytes,
+        lanes,
+        sources,
+        lands,
+        (_, page, offsets, group) -> {
+          int changed = 0;
+          for (int rest = group; rest != 0; rest &= rest - 1) {
+            int lane = Integer.numberOfTrailingZeros(rest);
+            changed |= differs(lane, page, offsets[lane]) ? 1 << lane : 0;
+            if (lands) {
+              System.arraycopy(data, lane * bytes, page.bytes, offsets[lane], bytes);
+            }
+          }
+          return changed;
+        });
   }
 
   private boolean differs(int lane, Page page, int offset) {
-    return !Arrays.equals(data, lane * bytes, (lane + 1) * bytes, page.bytes, offset, offset + bytes);
+    return !Arrays.equals(
+        data, lane * bytes, (lane + 1) * bytes, page.bytes, offset, offset + bytes);
   }
 }

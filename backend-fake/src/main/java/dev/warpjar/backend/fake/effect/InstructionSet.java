@@ -1,8 +1,8 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.compute.ValueInstructions;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
-import dev.warpjar.backend.fake.compute.ValueInstructions;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 
 /** Finds an instruction's family. */

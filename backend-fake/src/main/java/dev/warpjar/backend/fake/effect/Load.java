@@ -1,19 +1,14 @@
 package dev.warpjar.backend.fake.effect;
 
+import dev.warpjar.backend.fake.code.Access;
 import dev.warpjar.backend.fake.code.Copy;
-
-import java.util.Arrays;
-
-import dev.warpjar.backend.fake.decode.Computation;
-import dev.warpjar.backend.fake.machine.Payload;
-import dev.warpjar.backend.fake.machine.Threads;
-
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.SharedLoad;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
-import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.code.SharedLoad;
+import dev.warpjar.backend.fake.machine.Payload;
+import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Page;
@@ -25,14 +20,20 @@ final class Load implements Operation, Transfer {
 
   private final Access access;
   private final int[] destinations;
-  private final int elementBytes; private final Payload payload;
-  private final long keptBits; private final boolean mayBeFloat;
+  private final int elementBytes;
+  private final Payload payload;
+  private final long keptBits;
+  private final boolean mayBeFloat;
 
   private Load(Access access, int[] destinations, Elements elements) {
     this.access = access;
     this.destinations = destinations;
     elementBytes = elements.bytes();
-    keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes); mayBeFloat = destinations.length == 1 && (elements.type().equals("f32") || elements.type().equals("b32")); payload = Payload.ofLoad(destinations, elementBytes, 0, keptBits == -1);
+    keptBits = elements.type().startsWith("s") ? -1 : Page.lowBytes(elementBytes);
+    mayBeFloat =
+        destinations.length == 1
+            && (elements.type().equals("f32") || elements.type().equals("b32"));
+    payload = Payload.ofLoad(destinations, elementBytes, 0, keptBits == -1);
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -40,12 +41,16 @@ final class Load implements Operation, Transfer {
     if (instruction.takeAny("ca", "cg", "cs", "lu", "cv").equals("cv") && !ordering.isStrong()) {
       ordering = new Ordering(Ordering.Scope.DEVICE, false, Ordering.Acquire.AT_ONCE);
     }
-    if (instruction.take("nc") || instruction.opcode().equals("ldu")) { ordering = Ordering.NON_COHERENT; }
+    if (instruction.take("nc") || instruction.opcode().equals("ldu")) {
+      ordering = Ordering.NON_COHERENT;
+    }
     Access access = instruction.access(1, instruction.takeSpace(), ordering);
     Elements elements = Elements.take(instruction);
     Load load = new Load(access, elements.matching(instruction.destinations(0)), elements);
-    if (elements.count() == 1 && instruction.isParameter(access, elements.bytes())) { return load.ofParameter(instruction, elements.type()); }
- return load.keptBits == WORD && access.space() == Space.SHARED && !ordering.isStrong()
+    if (elements.count() == 1 && instruction.isParameter(access, elements.bytes())) {
+      return load.ofParameter(instruction, elements.type());
+    }
+    return load.keptBits == WORD && access.space() == Space.SHARED && !ordering.isStrong()
         ? new SharedLoad(access, load.destinations, load)
         : load;
   }
@@ -58,13 +63,20 @@ final class Load implements Operation, Transfer {
 
   @Override
   public int moveRow(Threads warp, Page page, int[] offsets) {
- if (!mayBeFloat) { return move(warp, page, offsets, Warp.ALL); }
- page.readRow(offsets[0], warp.copiedWords(destinations[0]));
- return 0; }
+    if (!mayBeFloat) {
+      return move(warp, page, offsets, Warp.ALL);
+    }
+    page.readRow(offsets[0], warp.copiedWords(destinations[0]));
+    return 0;
+  }
 
- @Override public Payload payload() { return payload; }
+  @Override
+  public Payload payload() {
+    return payload;
+  }
 
- @Override public int move(Threads warp, Page page, int[] offsets, int lanes) {
+  @Override
+  public int move(Threads warp, Page page, int[] offsets, int lanes) {
     for (int element = 0; element < destinations.length; element++) {
       long[] values = warp.results(destinations[element], lanes);
       int at = element * elementBytes;
@@ -80,8 +92,12 @@ final class Load implements Operation, Transfer {
     return 0;
   }
 
-/** Copies a parameter from a slot that each warp fills once. */
- private Operation ofParameter(InstructionDecoding instruction, String type) {
-   int slot = instruction.perLaunch(type + " at " + access.offset(), request -> request.parameters().get((int) access.offset(), elementBytes) & keptBits);
-   return new Copy(destinations[0], slot, type.equals("f32")); }
+  /** Copies a parameter from a slot that each warp fills once. */
+  private Operation ofParameter(InstructionDecoding instruction, String type) {
+    int slot =
+        instruction.perLaunch(
+            type + " at " + access.offset(),
+            request -> request.parameters().get((int) access.offset(), elementBytes) & keptBits);
+    return new Copy(destinations[0], slot, type.equals("f32"));
+  }
 }

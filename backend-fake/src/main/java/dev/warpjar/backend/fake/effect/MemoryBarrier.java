@@ -1,21 +1,21 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.code.Access;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.link.InstructionDecoding;
+import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
-import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.fake.Finding.Kind;
 
 /** {@code mbarrier}: a barrier whose whole state is eight bytes of shared memory. */
 final class MemoryBarrier {
-  private static final Ordering RELEASING = new Ordering(Ordering.Scope.BLOCK, true, Ordering.Acquire.NEVER);
-  private static final Ordering RELAXED = new Ordering(Ordering.Scope.BLOCK, false, Ordering.Acquire.NEVER);
+  private static final Ordering RELEASING =
+      new Ordering(Ordering.Scope.BLOCK, true, Ordering.Acquire.NEVER);
+  private static final Ordering RELAXED =
+      new Ordering(Ordering.Scope.BLOCK, false, Ordering.Acquire.NEVER);
   private static final int COUNT_BITS = 20;
   private static final int MAX_COUNT = (1 << COUNT_BITS) - 1;
 
@@ -141,11 +141,17 @@ final class MemoryBarrier {
             int lane = Integer.numberOfTrailingZeros(rest);
             State before = State.of(page.get(offsets[lane], Long.BYTES));
             State after = change.apply(before, (int) warp.register(operands)[lane]);
-            if (before.expected == 0 || before.bits() == Page.POISON || after.pending < 0 || after.expected < 0) {
+            if (before.expected == 0
+                || before.bits() == Page.POISON
+                || after.pending < 0
+                || after.expected < 0) {
               throw misuse(warp, lane);
             }
             page.put(offsets[lane], Long.BYTES, after.bits());
-            warp.register(result)[lane] = before.bits(); if (after.phase != before.phase) { warp.observer().onPhaseEnd(page, offsets[lane]); }
+            warp.register(result)[lane] = before.bits();
+            if (after.phase != before.phase) {
+              warp.observer().onPhaseEnd(page, offsets[lane]);
+            }
           }
           return lanes;
         };
@@ -171,7 +177,11 @@ final class MemoryBarrier {
             int lane = Integer.numberOfTrailingZeros(rest);
             long operand = warp.register(awaited)[lane];
             int phase = byParity ? (int) operand & 1 : State.of(operand).phase;
-            int hasEnded = State.of(page.get(offsets[lane], Long.BYTES)).phase ^ phase; warp.register(result)[lane] = hasEnded; if (hasEnded != 0) { warp.observer().onPhaseSeen(page, offsets[lane], lane); }
+            int hasEnded = State.of(page.get(offsets[lane], Long.BYTES)).phase ^ phase;
+            warp.register(result)[lane] = hasEnded;
+            if (hasEnded != 0) {
+              warp.observer().onPhaseSeen(page, offsets[lane], lane);
+            }
           }
           return 0;
         };

@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.effect;
 
 import dev.warpjar.backend.fake.code.Copy;
-
 import dev.warpjar.backend.fake.decode.Computation;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
@@ -33,9 +32,7 @@ final class Moves {
     return to.length == 1 ? pack(to[0], from, fromBytes) : repack(to, toBytes, from, fromBytes);
   }
 
-  
-
- private static boolean isScalarSize(int bytes) {
+  private static boolean isScalarSize(int bytes) {
     return Integer.bitCount(bytes) == 1 && bytes <= Long.BYTES;
   }
 
@@ -80,7 +77,11 @@ final class Moves {
     boolean fromGeneric = instruction.take("to");
     long window = instruction.takeSpace().window;
     String type = instruction.takeOne("u64");
-    int to = instruction.destination(0); int from = instruction.source(1, type); return window == 0 ? new Copy(to, from, false) : new Add(to, from, fromGeneric ? -window : window);
+    int to = instruction.destination(0);
+    int from = instruction.source(1, type);
+    return window == 0
+        ? new Copy(to, from, false)
+        : new Add(to, from, fromGeneric ? -window : window);
   }
 
   static Operation testSpace(InstructionDecoding instruction) {
@@ -109,8 +110,9 @@ final class Moves {
 
     @Override
     public void execute(Lanes lanes, int mask) {
-      long[] from = lanes.register(source); long[] to = lanes.results(destination, mask);
-      
+      long[] from = lanes.register(source);
+      long[] to = lanes.results(destination, mask);
+
       for (int rest = mask; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
         to[lane] = from[lane] + addend;

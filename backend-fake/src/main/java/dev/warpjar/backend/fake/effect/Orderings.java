@@ -1,20 +1,18 @@
 package dev.warpjar.backend.fake.effect;
 
-import java.util.Set;
-
+import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Ordering.Acquire;
-
+import dev.warpjar.backend.fake.code.Ordering.Scope;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.code.Ordering.Scope;
 import java.lang.invoke.VarHandle;
+import java.util.Set;
 
 /** The memory model's modifiers, and fences. */
 final class Orderings {
   private static final Set<String> SCOPES = Set.of("cta", "cluster", "gpu", "sys");
 
- private Orderings() {}
+  private Orderings() {}
 
   /** Takes the semantics, the scope and the hints about caches of an access. */
   static Ordering take(InstructionDecoding instruction, boolean isAtomic) {
@@ -27,12 +25,21 @@ final class Orderings {
       return Ordering.WEAK;
     }
     // CUDA C++'s volatile and its plain atomics name no scope, and much code that works leaves out
- // the reader's fence with them. Code that names one is held to the memory model.
- boolean namesScope = instruction.modifiers().stream().anyMatch(SCOPES::contains);
- Acquire acquire = instruction.opcode().equals("red") ? Acquire.NEVER
-    : namesScope && (semantics.equals("relaxed") || semantics.equals("release")) ? Acquire.AT_NEXT_FENCE : Acquire.AT_ONCE;
- return new Ordering(takeScope(instruction), semantics.equals("release") || semantics.equals("acq_rel"), acquire, semantics.equals("volatile"), false);
- }
+    // the reader's fence with them. Code that names one is held to the memory model.
+    boolean namesScope = instruction.modifiers().stream().anyMatch(SCOPES::contains);
+    Acquire acquire =
+        instruction.opcode().equals("red")
+            ? Acquire.NEVER
+            : namesScope && (semantics.equals("relaxed") || semantics.equals("release"))
+                ? Acquire.AT_NEXT_FENCE
+                : Acquire.AT_ONCE;
+    return new Ordering(
+        takeScope(instruction),
+        semantics.equals("release") || semantics.equals("acq_rel"),
+        acquire,
+        semantics.equals("volatile"),
+        false);
+  }
 
   private static Scope takeScope(InstructionDecoding instruction) {
     return switch (instruction.takeAny("cta", "cluster", "gpu", "gl", "sys")) {
@@ -48,8 +55,12 @@ final class Orderings {
       return (_, _) -> {};
     }
     String semantics = instruction.takeAny("sc", "acq_rel", "acquire", "release");
- var ordering = new Ordering(takeScope(instruction), !semantics.equals("acquire"), semantics.equals("release") ? Acquire.NEVER : Acquire.AT_ONCE);
- return (WarpOperation)
+    var ordering =
+        new Ordering(
+            takeScope(instruction),
+            !semantics.equals("acquire"),
+            semantics.equals("release") ? Acquire.NEVER : Acquire.AT_ONCE);
+    return (WarpOperation)
         (warp, lanes) -> {
           VarHandle.fullFence();
           warp.observer().onFence(ordering, lanes);

@@ -1,13 +1,12 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.machine.Threads;
-
+import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Collective;
-import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.memory.Page;
 import java.util.Locale;
 
 /**
@@ -46,7 +45,7 @@ record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOp
     long[] inRanges = warp.register(inRange);
     long[] laneOperands = warp.register(laneOperand);
     long[] boundsOperands = warp.register(boundsOperand);
-    
+
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       int operand = (int) laneOperands[lane] & LANE;
@@ -62,10 +61,9 @@ record Shuffle(Mode mode, int result, int inRange, int laneOperand, int boundsOp
       boolean valid = mode == Mode.UP ? source >= bound : source <= bound;
       source = valid ? source : lane;
       // The poison's low bits tell an observer which lane is absent.
- results[lane] = (group >>> source & 1) != 0 ? values[source] : (Page.POISON & -Warp.COUNT) | source;
+      results[lane] =
+          (group >>> source & 1) != 0 ? values[source] : (Page.POISON & -Warp.COUNT) | source;
       inRanges[lane] = valid ? 1 : 0;
-      
     }
-    
   }
 }

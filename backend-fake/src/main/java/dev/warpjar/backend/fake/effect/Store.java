@@ -1,15 +1,13 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.machine.Observer;
-
-import dev.warpjar.backend.fake.machine.Payload;
-import dev.warpjar.backend.fake.machine.Threads;
-
+import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
-import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.machine.Observer;
+import dev.warpjar.backend.fake.machine.Payload;
+import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Page;
@@ -18,12 +16,14 @@ import dev.warpjar.backend.fake.memory.Page;
 final class Store implements Operation, Transfer {
   private final Access access;
   private final int[] sources;
-  private final int elementBytes; private final Payload payload;
+  private final int elementBytes;
+  private final Payload payload;
 
   private Store(Access access, int[] sources, int elementBytes) {
     this.access = access;
     this.sources = sources;
-    this.elementBytes = elementBytes; payload = Payload.ofStore(sources, elementBytes, 0);
+    this.elementBytes = elementBytes;
+    payload = Payload.ofStore(sources, elementBytes, 0);
   }
 
   static Operation decode(InstructionDecoding instruction) {
@@ -46,16 +46,29 @@ final class Store implements Operation, Transfer {
 
   @Override
   public int moveRow(Threads warp, Page page, int[] offsets) {
- float[] words = sources.length == 1 && elementBytes == Integer.BYTES ? warp.wordsIfFloats(sources[0]) : null;
- if (words == null) { return move(warp, page, offsets, Warp.ALL); }
- // Only an observer, or a thread that polls, cares which lanes changed anything.
- int changed = warp.observer() == Observer.NONE && !access.ordering().isStrong() ? Warp.ALL : page.differences(offsets[0], words);
- page.writeRow(offsets[0], words);
- return changed; }
+    float[] words =
+        sources.length == 1 && elementBytes == Integer.BYTES
+            ? warp.wordsIfFloats(sources[0])
+            : null;
+    if (words == null) {
+      return move(warp, page, offsets, Warp.ALL);
+    }
+    // Only an observer, or a thread that polls, cares which lanes changed anything.
+    int changed =
+        warp.observer() == Observer.NONE && !access.ordering().isStrong()
+            ? Warp.ALL
+            : page.differences(offsets[0], words);
+    page.writeRow(offsets[0], words);
+    return changed;
+  }
 
- @Override public Payload payload() { return payload; }
+  @Override
+  public Payload payload() {
+    return payload;
+  }
 
- @Override public int move(Threads warp, Page page, int[] offsets, int lanes) {
+  @Override
+  public int move(Threads warp, Page page, int[] offsets, int lanes) {
     int changed = 0;
     for (int element = 0; element < sources.length; element++) {
       long[] values = warp.register(sources[element]);

@@ -1,10 +1,10 @@
 package dev.warpjar.backend.fake.effect;
 
-import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.compute.AtomicArithmetic;
+import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Collective;
-import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.machine.Warp;
 import java.util.function.LongBinaryOperator;
 
@@ -86,7 +86,6 @@ final class Votes {
         total = combine.applyAsLong(total, values[Integer.numberOfTrailingZeros(rest)]);
       }
       warp.set(result, lanes, total);
-      
     };
   }
 

@@ -1,11 +1,10 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.program.InvalidPtx;
 import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.Operand;
 import dev.warpjar.ptx.syntax.Variable;
 import java.util.List;

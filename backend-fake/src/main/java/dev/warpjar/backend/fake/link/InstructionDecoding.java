@@ -1,23 +1,18 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.backend.fake.machine.GridRequest;
-import java.util.function.ToLongFunction;
-
-import java.util.Arrays;
-
-import dev.warpjar.backend.fake.decode.Decoding;
-import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.decode.MemoryOperand;
-import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.code.Access;
 import dev.warpjar.backend.fake.code.Callee;
 import dev.warpjar.backend.fake.code.Callee.Place;
-import dev.warpjar.backend.fake.machine.Collective;
 import dev.warpjar.backend.fake.code.DataFlow;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.decode.Decoding;
+import dev.warpjar.backend.fake.decode.MemoryOperand;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.backend.fake.machine.Collective;
+import dev.warpjar.backend.fake.machine.GridRequest;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.program.BarrierPaths;
@@ -26,6 +21,7 @@ import dev.warpjar.backend.fake.program.Symbol;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.syntax.Operand;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One line on its way to a {@link Step}, with what instructions beyond arithmetic need to know. */
@@ -189,7 +186,8 @@ public final class InstructionDecoding implements Decoding {
 
   @Override
   public MemoryOperand memory(int index) {
-    return new MatrixMemory(access(index, takeSpace(), Ordering.WEAK)); }
+    return new MatrixMemory(access(index, takeSpace(), Ordering.WEAK));
+  }
 
   /** Returns a branch to each label that the instruction names, alone or in a list. */
   public List<Operation> branches() {
@@ -264,19 +262,26 @@ public final class InstructionDecoding implements Decoding {
 
   /** Returns where an argument or a result of a call is kept: a vector has several places. */
   public List<Place> places(Operand operand, boolean isResult) {
- if (symbol(operand) instanceof Symbol.Memory memory && unit.isInFrame(memory)) { return unit.placesOf(memory); }
- int[] parts = isResult ? slots.destinations(operand) : slots.sources(operand, "b64");
- return Arrays.stream(parts).mapToObj(slot -> new Place(true, slot, Long.BYTES)).toList();
- }
+    if (symbol(operand) instanceof Symbol.Memory memory && unit.isInFrame(memory)) {
+      return unit.placesOf(memory);
+    }
+    int[] parts = isResult ? slots.destinations(operand) : slots.sources(operand, "b64");
+    return Arrays.stream(parts).mapToObj(slot -> new Place(true, slot, Long.BYTES)).toList();
+  }
 
- /** Returns a slot that holds a fact about the launch in every lane. */
- public int perLaunch(String name, ToLongFunction<GridRequest> fact) { return linker.slots.special(name, SpecialRegisters.ofLaunch(fact)); }
+  /** Returns a slot that holds a fact about the launch in every lane. */
+  public int perLaunch(String name, ToLongFunction<GridRequest> fact) {
+    return linker.slots.special(name, SpecialRegisters.ofLaunch(fact));
+  }
 
- /** Tells whether an access is at a fixed and aligned place among the kernel's parameters. */
- public boolean isParameter(Access access, int bytes) {
-   return access.space() == Space.PARAM && access.slot() == constant(0) && access.offset() >= 0
-      && access.offset() % bytes == 0 && access.offset() <= linker.parameterBytes - bytes;
- }
+  /** Tells whether an access is at a fixed and aligned place among the kernel's parameters. */
+  public boolean isParameter(Access access, int bytes) {
+    return access.space() == Space.PARAM
+        && access.slot() == constant(0)
+        && access.offset() >= 0
+        && access.offset() % bytes == 0
+        && access.offset() <= linker.parameterBytes - bytes;
+  }
 
   private @Nullable Symbol symbol(Operand operand) {
     return operand instanceof Operand.Name(String name, _) ? line.scope().find(name) : null;

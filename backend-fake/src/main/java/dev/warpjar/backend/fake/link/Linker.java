@@ -1,16 +1,13 @@
 package dev.warpjar.backend.fake.link;
 
-import java.util.stream.Collectors;
-import dev.warpjar.ptx.syntax.CppNames;
-
-import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.code.Callee;
 import dev.warpjar.backend.fake.code.Code;
 import dev.warpjar.backend.fake.code.DataFlow;
 import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.program.Arrangement;
 import dev.warpjar.backend.fake.program.Line;
@@ -19,6 +16,7 @@ import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.backend.fake.program.Symbol;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.ptx.ComputeCapability;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,18 +48,23 @@ public final class Linker {
 
   final int parameterBytes;
 
- private final Map<Routine, Unit> units = new LinkedHashMap<>();
+  private final Map<Routine, Unit> units = new LinkedHashMap<>();
   private final Routine kernel;
 
-  private Linker(ModuleImage module, Routine kernel, ComputeCapability device, Map<String, Integer> frames) { this.module = module;
+  private Linker(
+      ModuleImage module, Routine kernel, ComputeCapability device, Map<String, Integer> frames) {
+    this.module = module;
     this.kernel = kernel;
     this.device = device;
     int position = 0;
     for (Routine routine : Postorder.of(kernel, this::calleesOf)) {
       Unit unit = new Unit(routine);
       unit.entry = position;
-// ptxas names no frame for a function that it has inlined.
- unit.gpuFrameBytes = frames.isEmpty() ? unit.estimateGpuFrameBytes() : frames.getOrDefault(routine.function.name(), 0);
+      // ptxas names no frame for a function that it has inlined.
+      unit.gpuFrameBytes =
+          frames.isEmpty()
+              ? unit.estimateGpuFrameBytes()
+              : frames.getOrDefault(routine.function.name(), 0);
       position += unit.arrangement.entries.size();
       units.put(routine, unit);
       routine.mentioned.forEach(this::placeShared);
@@ -68,7 +72,9 @@ public final class Linker {
     stackCalleesAboveCallers();
     units.values().forEach(unit -> callees.put(unit.routine.function.name(), unit.asCallee()));
     slots = new SlotTable(units.values().stream().mapToInt(Unit::endSlot).max().orElseThrow());
-    int[] offsets = parameterOffsets(kernel); parameterBytes = offsets[offsets.length - 1]; for (int i = 0; i < kernel.parameters.size(); i++) {
+    int[] offsets = parameterOffsets(kernel);
+    parameterBytes = offsets[offsets.length - 1];
+    for (int i = 0; i < kernel.parameters.size(); i++) {
       if (kernel.parameters.get(i) instanceof Symbol.Memory parameter) {
         addresses.put(parameter, (long) offsets[i]);
       }
@@ -76,14 +82,16 @@ public final class Linker {
   }
 
   /**
- * Links a kernel, given what decodes an instruction.
- *
- * @param frames the bytes of each function's frame as ptxas reported them, or none
- */
+   * Links a kernel, given what decodes an instruction.
+   *
+   * @param frames the bytes of each function's frame as ptxas reported them, or none
+   */
   public static Program link(
       ModuleImage module,
       Routine kernel,
-      ComputeCapability device, Map<String, Integer> frames, Function<InstructionDecoding, Operation> instructionSet) {
+      ComputeCapability device,
+      Map<String, Integer> frames,
+      Function<InstructionDecoding, Operation> instructionSet) {
     return new Linker(module, kernel, device, frames).decode(instructionSet);
   }
 
@@ -153,21 +161,28 @@ public final class Linker {
       words = Math.max(words, unit.arrangement.slots.peakWords());
     }
     Callee entry = Objects.requireNonNull(callees.get(kernel.function.name()));
-    
+
     return new Program(
         new Code(steps, slots.list().size()),
         entry,
         slots.list(),
         shared,
         alignment,
-        (int) Math.min(stackBytes, Integer.MAX_VALUE), (int) Math.min(localBytes, Integer.MAX_VALUE), words, systemCalls(), new PointerTracing(Objects.requireNonNull(units.get(kernel)), addresses));
+        (int) Math.min(stackBytes, Integer.MAX_VALUE),
+        (int) Math.min(localBytes, Integer.MAX_VALUE),
+        words,
+        systemCalls(),
+        new PointerTracing(Objects.requireNonNull(units.get(kernel)), addresses));
   }
 
   private Set<String> systemCalls() {
- return units.keySet().stream().flatMap(routine -> routine.callees.stream()).filter(name -> !callees.containsKey(name)).collect(Collectors.toUnmodifiableSet());
- }
+    return units.keySet().stream()
+        .flatMap(routine -> routine.callees.stream())
+        .filter(name -> !callees.containsKey(name))
+        .collect(Collectors.toUnmodifiableSet());
+  }
 
- private static Step jump(int from, int to, Line line) {
+  private static Step jump(int from, int to, Line line) {
     return Step.of(InstructionDecoding.branch(from, to), line);
   }
 

@@ -1,13 +1,12 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.program.InvalidPtx;
 import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.backend.fake.program.Scope;
 import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.PtxFunction;
 import dev.warpjar.ptx.syntax.PtxModule;
 import dev.warpjar.ptx.syntax.Variable;

@@ -1,17 +1,14 @@
 package dev.warpjar.backend.fake.link;
 
-import java.util.function.Consumer;
-import dev.warpjar.backend.fake.memory.Page;
-
-import dev.warpjar.backend.fake.code.DataFlow.Value;
-
-import dev.warpjar.backend.fake.decode.Operation;
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.code.DataFlow.Value;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Operation;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.program.Scope;
 import dev.warpjar.backend.fake.program.Symbol;
@@ -21,7 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -34,7 +31,7 @@ final class OperandSlots {
   final List<Operation> preludes = new ArrayList<>(0);
 
   /** The registers that have been asked for as destinations. */
- final List<Value> written = new ArrayList<>(1);
+  final List<Value> written = new ArrayList<>(1);
 
   private final Linker linker;
   private final Unit unit;
@@ -75,7 +72,8 @@ final class OperandSlots {
 
   int destination(Operand operand) {
     int slot = writable(operand);
-    written.add(new Value(slot, widthOf(operand), false)); return slot;
+    written.add(new Value(slot, widthOf(operand), false));
+    return slot;
   }
 
   private int writable(Operand operand) {
@@ -98,36 +96,44 @@ final class OperandSlots {
           new int[] {destination(first), destination(second)};
       default -> {
         Optional<int[]> parts = wholeRegister(operand);
-        parts.ifPresent(slots -> Arrays.stream(slots).forEach(slot -> written.add(new Value(slot, widthOf(operand), false))));
+        parts.ifPresent(
+            slots ->
+                Arrays.stream(slots)
+                    .forEach(slot -> written.add(new Value(slot, widthOf(operand), false))));
         yield parts.orElseGet(() -> new int[] {destination(operand)});
       }
     };
   }
 
   /** Passes on each register and each number in an operand. Any other name counts as a number. */
- void forEachValue(Operand operand, boolean steers, Consumer<Value> action) {
-   switch (operand) {
-     case Operand.Name name when scope.find(name.name()) instanceof Symbol.Register register ->
-        Arrays.stream(wholeRegister(name).orElseGet(() -> new int[] {part(register, name.selector())}))
-          .forEach(slot -> action.accept(new Value(slot, widthOf(name), steers)));
-     case Operand.Vector(List<Operand> elements) -> elements.forEach(element -> forEachValue(element, steers, action));
-     case Operand.Address(List<Operand> parts) -> parts.forEach(part -> forEachValue(part, steers, action));
-     case Operand.Offset(Operand base, _) -> forEachValue(base, steers, action);
-     case Operand.Not(Operand.Name predicate) -> forEachValue(predicate, steers, action);
-     case Operand.Negated(Operand.Name register) -> forEachValue(register, steers, action);
-     default -> action.accept(new Value(Value.NUMBER, Literals.bits(operand, "b64").orElse(0), steers));
-   }
- }
+  void forEachValue(Operand operand, boolean steers, Consumer<Value> action) {
+    switch (operand) {
+      case Operand.Name name when scope.find(name.name()) instanceof Symbol.Register register ->
+          Arrays.stream(
+                  wholeRegister(name).orElseGet(() -> new int[] {part(register, name.selector())}))
+              .forEach(slot -> action.accept(new Value(slot, widthOf(name), steers)));
+      case Operand.Vector(List<Operand> elements) ->
+          elements.forEach(element -> forEachValue(element, steers, action));
+      case Operand.Address(List<Operand> parts) ->
+          parts.forEach(part -> forEachValue(part, steers, action));
+      case Operand.Offset(Operand base, _) -> forEachValue(base, steers, action);
+      case Operand.Not(Operand.Name predicate) -> forEachValue(predicate, steers, action);
+      case Operand.Negated(Operand.Name register) -> forEachValue(register, steers, action);
+      default ->
+          action.accept(new Value(Value.NUMBER, Literals.bits(operand, "b64").orElse(0), steers));
+    }
+  }
 
- /** Returns the mask of a register's bits, or 0 for {@code _}. */
- private long widthOf(Operand operand) {
-   if (operand instanceof Operand.Name(String name, _) && scope.find(name) instanceof Symbol.Register register) {
-     return register.partBytes() == 0 ? 1 : Page.lowBytes(register.partBytes());
-   }
-   return 0;
- }
+  /** Returns the mask of a register's bits, or 0 for {@code _}. */
+  private long widthOf(Operand operand) {
+    if (operand instanceof Operand.Name(String name, _)
+        && scope.find(name) instanceof Symbol.Register register) {
+      return register.partBytes() == 0 ? 1 : Page.lowBytes(register.partBytes());
+    }
+    return 0;
+  }
 
- private Optional<int[]> wholeRegister(Operand operand) {
+  private Optional<int[]> wholeRegister(Operand operand) {
     if (operand instanceof Operand.Name(String name, String selector)
         && selector.isEmpty()
         && scope.find(name) instanceof Symbol.Register register

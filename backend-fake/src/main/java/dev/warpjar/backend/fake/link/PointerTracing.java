@@ -1,24 +1,24 @@
 package dev.warpjar.backend.fake.link;
-import dev.warpjar.ptx.syntax.Statement.Instruction;
 
 import dev.warpjar.backend.fake.code.AddressSources;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.program.Line;
+import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.ptx.syntax.Operand;
+import dev.warpjar.ptx.syntax.Statement.Instruction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.warpjar.backend.fake.program.Line;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.warpjar.ptx.syntax.Operand;
 import java.util.OptionalLong;
-import dev.warpjar.backend.fake.code.Program;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import dev.warpjar.backend.fake.program.Symbol;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Traces an address in a kernel back to the parameters that it is computed from. It ignores the
@@ -37,13 +37,18 @@ final class PointerTracing implements Program.PointerOrigins {
 
   @Override
   public AddressSources at(int position) {
-    return kernel.holds(position) ? known.computeIfAbsent(kernel.lineAt(position), this::trace) : AddressSources.UNKNOWN;
+    return kernel.holds(position)
+        ? known.computeIfAbsent(kernel.lineAt(position), this::trace)
+        : AddressSources.UNKNOWN;
   }
 
   private AddressSources trace(int lineIndex) {
     Line access = kernel.routine.lines.get(lineIndex);
     Deque<Symbol.Register> open = new ArrayDeque<>();
-    access.instruction().operands().stream().filter(Operand.Address.class::isInstance).flatMap(operand -> wideRegisters(access, operand)).forEach(open::add);
+    access.instruction().operands().stream()
+        .filter(Operand.Address.class::isInstance)
+        .flatMap(operand -> wideRegisters(access, operand))
+        .forEach(open::add);
     Set<Symbol.Register> seen = new HashSet<>(open);
     Set<Long> offsets = new HashSet<>();
     boolean mayBeAny = false;
@@ -54,14 +59,19 @@ final class PointerTracing implements Program.PointerOrigins {
         Instruction instruction = line.instruction();
         List<Operand> operands = instruction.operands();
         if (!Set.of("ld", "ldu", "atom", "call").contains(instruction.opcode())) {
-          operands.stream().skip(1).flatMap(operand -> wideRegisters(line, operand)).filter(seen::add).forEach(open::add);
+          operands.stream()
+              .skip(1)
+              .flatMap(operand -> wideRegisters(line, operand))
+              .filter(seen::add)
+              .forEach(open::add);
           continue;
         }
         OptionalLong offset = parameterAt(line, operands.get(Math.min(1, operands.size() - 1)));
         if (offset.isPresent()) {
           int element = wideRegisters(line, operands.getFirst()).toList().indexOf(register);
           offsets.add(offset.getAsLong() + (long) element * Long.BYTES);
-        } else if (instruction.modifiers().stream().anyMatch(space -> space.matches("global|const|shared.*"))) {
+        } else if (instruction.modifiers().stream()
+            .anyMatch(space -> space.matches("global|const|shared.*"))) {
           mayBeForeign = true;
         } else {
           mayBeAny = true;
@@ -73,9 +83,13 @@ final class PointerTracing implements Program.PointerOrigins {
 
   private OptionalLong parameterAt(Line line, Operand address) {
     return switch (address) {
-      case Operand.Address(List<Operand> parts) when parts.size() == 1 -> parameterAt(line, parts.getFirst());
-      case Operand.Offset(Operand base, long bytes) -> parameterAt(line, base).stream().map(offset -> offset + bytes).findFirst();
-      case Operand.Name(String name, _) when line.scope().find(name) instanceof Symbol.Memory memory && kernel.routine.parameters.contains(memory) ->
+      case Operand.Address(List<Operand> parts) when parts.size() == 1 ->
+          parameterAt(line, parts.getFirst());
+      case Operand.Offset(Operand base, long bytes) ->
+          parameterAt(line, base).stream().map(offset -> offset + bytes).findFirst();
+      case Operand.Name(String name, _)
+          when line.scope().find(name) instanceof Symbol.Memory memory
+              && kernel.routine.parameters.contains(memory) ->
           OptionalLong.of(Objects.requireNonNull(parameterOffsets.get(memory)));
       default -> OptionalLong.empty();
     };
@@ -85,7 +99,9 @@ final class PointerTracing implements Program.PointerOrigins {
     if (writers == null) {
       Map<Symbol.Register, List<Line>> found = new HashMap<>();
       for (Line line : kernel.routine.lines) {
-        line.instruction().operands().stream().limit(1).filter(operand -> !(operand instanceof Operand.Address))
+        line.instruction().operands().stream()
+            .limit(1)
+            .filter(operand -> !(operand instanceof Operand.Address))
             .flatMap(operand -> wideRegisters(line, operand))
             .forEach(register -> found.computeIfAbsent(register, _ -> new ArrayList<>()).add(line));
       }
@@ -97,10 +113,16 @@ final class PointerTracing implements Program.PointerOrigins {
   /** Returns the registers of an operand that are wide enough for a pointer. */
   private static Stream<Symbol.Register> wideRegisters(Line line, Operand operand) {
     return switch (operand) {
-      case Operand.Name(String name, _) when line.scope().find(name) instanceof Symbol.Register register && register.partBytes() == Long.BYTES -> Stream.of(register);
-      case Operand.Vector(List<Operand> parts) -> parts.stream().flatMap(part -> wideRegisters(line, part));
-      case Operand.Address(List<Operand> parts) -> parts.stream().flatMap(part -> wideRegisters(line, part));
-      case Operand.Arguments(List<Operand> parts) -> parts.stream().flatMap(part -> wideRegisters(line, part));
+      case Operand.Name(String name, _)
+          when line.scope().find(name) instanceof Symbol.Register register
+              && register.partBytes() == Long.BYTES ->
+          Stream.of(register);
+      case Operand.Vector(List<Operand> parts) ->
+          parts.stream().flatMap(part -> wideRegisters(line, part));
+      case Operand.Address(List<Operand> parts) ->
+          parts.stream().flatMap(part -> wideRegisters(line, part));
+      case Operand.Arguments(List<Operand> parts) ->
+          parts.stream().flatMap(part -> wideRegisters(line, part));
       case Operand.Offset(Operand base, _) -> wideRegisters(line, base);
       default -> Stream.empty();
     };

@@ -13,16 +13,11 @@ final class SlotTable {
   private final List<Slot> slots;
   private final Map<Object, Integer> extras = new HashMap<>();
 
-  
-
   private record Scratch(int index) {}
 
   SlotTable(int registerSlots) {
     slots = new ArrayList<>(Collections.nCopies(registerSlots, new Slot.Plain()));
-    
   }
-
-  
 
   int constant(long value) {
     return extras.computeIfAbsent(value, _ -> add(new Slot.Constant(value)));

@@ -1,12 +1,10 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.backend.fake.machine.GridRequest;
-
-import dev.warpjar.backend.fake.decode.Lanes;
-
-import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.code.Program.LaneValues;
 import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.backend.fake.machine.GridRequest;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.spi.DeviceAttribute;
@@ -40,7 +38,8 @@ final class SpecialRegisters {
       case "%tid" -> threadIndex(axis);
       case "%ntid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.block()));
       case "%ctaid", "%clusterid" -> axis(axis, warp -> warp.block.index());
-      case "%nctaid", "%nclusterid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.grid()));
+      case "%nctaid", "%nclusterid" ->
+          perLaunch(axis(axis, warp -> warp.block.grid.request.grid()));
       case "%cluster_nctaid", "%cluster_nctarank" -> uniform(_ -> 1);
       case "%laneid" -> byLane(lane -> lane);
       case "%lanemask_eq" -> byLane(lane -> 1L << lane);
@@ -66,9 +65,11 @@ final class SpecialRegisters {
     };
   }
 
-  static LaneValues ofLaunch(ToLongFunction<GridRequest> fact) { return perLaunch(uniform(warp -> fact.applyAsLong(warp.block.grid.request))); }
+  static LaneValues ofLaunch(ToLongFunction<GridRequest> fact) {
+    return perLaunch(uniform(warp -> fact.applyAsLong(warp.block.grid.request)));
+  }
 
- private static long fact(Warp warp, DeviceAttribute attribute) {
+  private static long fact(Warp warp, DeviceAttribute attribute) {
     return warp.block.grid.machine.profile().attribute(attribute);
   }
 
@@ -91,12 +92,18 @@ final class SpecialRegisters {
 
   private static LaneValues threadIndex(String axis) {
     ToLongFunction<Dim3> component = component(axis);
-    return perLaunch((warp, values) -> Arrays.setAll(values, lane -> component.applyAsLong(((Warp) warp).thread(lane))));
- }
+    return perLaunch(
+        (warp, values) ->
+            Arrays.setAll(values, lane -> component.applyAsLong(((Warp) warp).thread(lane))));
+  }
 
- /** Marks values that are the same in each block. */
- private static LaneValues perLaunch(LaneValues same) {
- return new LaneValues() { @Override public void fill(Lanes warp, long[] values) { same.fill(warp, values); }
+  /** Marks values that are the same in each block. */
+  private static LaneValues perLaunch(LaneValues same) {
+    return new LaneValues() {
+      @Override
+      public void fill(Lanes warp, long[] values) {
+        same.fill(warp, values);
+      }
 
       @Override
       public boolean dependsOnBlock() {

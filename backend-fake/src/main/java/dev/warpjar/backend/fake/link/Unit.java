@@ -1,8 +1,5 @@
 package dev.warpjar.backend.fake.link;
 
-import dev.warpjar.ptx.syntax.CppNames;
-import java.util.stream.IntStream;
-
 import dev.warpjar.backend.fake.code.Callee;
 import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.code.Program;
@@ -10,20 +7,22 @@ import dev.warpjar.backend.fake.program.Arrangement;
 import dev.warpjar.backend.fake.program.InvalidPtx;
 import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.Variable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** One function within a program: where its steps, its slots and its frame's variables lie. */
 final class Unit {
   private static final int MAX_FRAME_BYTES = 512 << 10;
 
   // The return address and a few registers, as in a recursive Fibonacci function.
- private static final int SAVED_BYTES = 24;
+  private static final int SAVED_BYTES = 24;
 
- final Routine routine;
+  final Routine routine;
   final Arrangement arrangement;
   int entry;
   int firstSlot = Program.RESERVED_SLOTS;
@@ -31,7 +30,7 @@ final class Unit {
 
   int gpuFrameBytes;
 
-/** The most stack that its callers hold on a GPU, recursion aside. */
+  /** The most stack that its callers hold on a GPU, recursion aside. */
   long stackBelow;
 
   private final Map<Symbol.Memory, Integer> frameOffsets = new HashMap<>();
@@ -108,27 +107,36 @@ final class Unit {
   }
 
   List<Place> placesOf(Symbol symbol) {
- if (symbol instanceof Symbol.Register register) {
-   return IntStream.range(0, register.parts()).mapToObj(part -> new Place(true, slotOf(register, part), register.partBytes())).toList();
- }
- var memory = (Symbol.Memory) symbol;
- return List.of(new Place(false, frameOffsetOf(memory), (int) memory.variable.sizeBytes()));
- }
+    if (symbol instanceof Symbol.Register register) {
+      return IntStream.range(0, register.parts())
+          .mapToObj(part -> new Place(true, slotOf(register, part), register.partBytes()))
+          .toList();
+    }
+    var memory = (Symbol.Memory) symbol;
+    return List.of(new Place(false, frameOffsetOf(memory), (int) memory.variable.sizeBytes()));
+  }
 
- private List<Place> placesOf(List<Symbol> symbols) { return symbols.stream().flatMap(symbol -> placesOf(symbol).stream()).toList(); }
+  private List<Place> placesOf(List<Symbol> symbols) {
+    return symbols.stream().flatMap(symbol -> placesOf(symbol).stream()).toList();
+  }
 
- /** Estimates its frame on a GPU from below: its local arrays, and what any caller saves. */
- int estimateGpuFrameBytes() {
-   boolean saves = !routine.function.isKernel() && (routine.callsIndirectly() || !routine.callees.isEmpty());
-   return (int) Math.ceilDiv(localBytes(), Long.BYTES) * Long.BYTES + (saves ? SAVED_BYTES : 0);
- }
+  /** Estimates its frame on a GPU from below: its local arrays, and what any caller saves. */
+  int estimateGpuFrameBytes() {
+    boolean saves =
+        !routine.function.isKernel() && (routine.callsIndirectly() || !routine.callees.isEmpty());
+    return (int) Math.ceilDiv(localBytes(), Long.BYTES) * Long.BYTES + (saves ? SAVED_BYTES : 0);
+  }
 
   Callee asCallee() {
     List<Symbol> parameters = routine.function.isKernel() ? List.of() : routine.parameters;
     return new Callee(
-        CppNames.of(routine.function.name()), entry,
+        CppNames.of(routine.function.name()),
+        entry,
         firstSlot,
         endSlot(),
-        frameBytes, gpuFrameBytes, placesOf(parameters), placesOf(routine.results));
+        frameBytes,
+        gpuFrameBytes,
+        placesOf(parameters),
+        placesOf(routine.results));
   }
 }

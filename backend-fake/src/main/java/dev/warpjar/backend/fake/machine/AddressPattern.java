@@ -1,12 +1,10 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.decode.Lanes;
-import org.jspecify.annotations.Nullable;
 import dev.warpjar.backend.fake.code.SharedLayout;
-
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.check.race.ReadLog;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The shared addresses that a register held at its last use, and what they have in common. */
 public final class AddressPattern {
@@ -15,16 +13,16 @@ public final class AddressPattern {
   public final int[] addresses = new int[Lanes.COUNT];
   public Page page;
 
- /** Whether the observer takes further reads at these addresses, in this stretch, as repeats. */
- public boolean isSeen;
+  /** Whether the observer takes further reads at these addresses, in this stretch, as repeats. */
+  public boolean isSeen;
 
- public @Nullable Repeats repeats;
+  public @Nullable Repeats repeats;
 
- /** The observer's short way to hear of a read that differs from its last only by a bias. */
- public interface Repeats {
-   /** Returns false to hear of it in full. */
-   boolean tryRepeat(int position, int bias, int bytes);
- }
+  /** The observer's short way to hear of a read that differs from its last only by a bias. */
+  public interface Repeats {
+    /** Returns false to hear of it in full. */
+    boolean tryRepeat(int position, int bias, int bytes);
+  }
 
   private final long[] seen = new long[Lanes.COUNT];
   private int lowest;
@@ -41,7 +39,10 @@ public final class AddressPattern {
   private int lowHalf;
   private int highHalf;
 
-  AddressPattern(Page page) { this.page = page; bytes = page.bytes; }
+  AddressPattern(Page page) {
+    this.page = page;
+    bytes = page.bytes;
+  }
 
   void update(long[] register) {
     isSeen = false;
@@ -88,7 +89,9 @@ public final class AddressPattern {
 
   private void aimAt(Page target) {
     isSeen = false;
-    page = target; bytes = target.bytes; base = target.base;
+    page = target;
+    bytes = target.bytes;
+    base = target.base;
     leastOffset = base - lowest;
     mostOffset = base + bytes.length - highest;
   }

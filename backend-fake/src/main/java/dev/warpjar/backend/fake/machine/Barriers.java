@@ -1,9 +1,6 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-
-import dev.warpjar.backend.fake.check.race.BlockClocks;
-import dev.warpjar.backend.fake.check.race.Clock;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,9 +19,11 @@ public final class Barriers {
 
   public static final int COUNT = 16;
 
-  private final Block block; private final List<Threads> warps = new ArrayList<>();
+  private final Block block;
+  private final List<Threads> warps = new ArrayList<>();
   private final Barrier[] barriers = new Barrier[COUNT];
-  private final Gathering[] gatherings = new Gathering[Lanes.COUNT]; private int usedBarriers;
+  private final Gathering[] gatherings = new Gathering[Lanes.COUNT];
+  private int usedBarriers;
 
   /**
    * One instruction's use of a barrier.
@@ -64,9 +63,15 @@ public final class Barriers {
   }
 
   private static final class Barrier {
-    final int number; int arrivals; int waitingWarps; int expectedWarps;
+    final int number;
+    int arrivals;
+    int waitingWarps;
+    int expectedWarps;
 
- Barrier(int number) { this.number = number; } }
+    Barrier(int number) {
+      this.number = number;
+    }
+  }
 
   public Barriers(Block block) {
     this.block = block;
@@ -75,9 +80,15 @@ public final class Barriers {
   }
 
   /** Adds the next warp of the block. */
- public void add(Threads warp) { warps.add(warp); }
+  public void add(Threads warp) {
+    warps.add(warp);
+  }
 
- public void reset() { for (; usedBarriers != 0; usedBarriers &= usedBarriers - 1) { barriers[Integer.numberOfTrailingZeros(usedBarriers)].arrivals = 0; } }
+  public void reset() {
+    for (; usedBarriers != 0; usedBarriers &= usedBarriers - 1) {
+      barriers[Integer.numberOfTrailingZeros(usedBarriers)].arrivals = 0;
+    }
+  }
 
   public void arrive(Threads warp, int lanes, int barrier, int threads, Use use) {
     int lane = Integer.numberOfTrailingZeros(lanes);
@@ -116,8 +127,7 @@ public final class Barriers {
           Kind.DEADLOCK,
           lane,
           "waits at barrier %d while others of its warp wait at barrier %d in %s. Let a whole warp use one barrier"
-              .formatted(
-                  barrier, gathering.barrier, block.grid.describe(gathering.position)));
+              .formatted(barrier, gathering.barrier, block.grid.describe(gathering.position)));
     }
     if (use.isAligned && !use.copies.test(gathering.position)) {
       warp.report(
@@ -170,7 +180,12 @@ public final class Barriers {
       arriveIfGathered(warp);
       return;
     }
-    for (int rest = usedBarriers; rest != 0; rest &= rest - 1) { Barrier barrier = barriers[Integer.numberOfTrailingZeros(rest)]; if (barrier.waitingWarps != 0) { releaseIfComplete(warp, barrier); } }
+    for (int rest = usedBarriers; rest != 0; rest &= rest - 1) {
+      Barrier barrier = barriers[Integer.numberOfTrailingZeros(rest)];
+      if (barrier.waitingWarps != 0) {
+        releaseIfComplete(warp, barrier);
+      }
+    }
   }
 
   private void arriveIfGathered(Threads warp) {
@@ -179,7 +194,8 @@ public final class Barriers {
       return;
     }
     Barrier barrier = barriers[gathering.barrier];
-    usedBarriers |= 1 << barrier.number; barrier.arrivals++;
+    usedBarriers |= 1 << barrier.number;
+    barrier.arrivals++;
 
     barrier.expectedWarps = gathering.expectedWarps;
     if (gathering.waits) {
@@ -215,9 +231,9 @@ public final class Barriers {
       disperse(warp);
     }
     barrier.arrivals = barrier.waitingWarps = 0;
-    }
+  }
 
- private void disperse(int warp) {
+  private void disperse(int warp) {
     Gathering gathering = gatherings[warp];
     warps.get(warp).resume(gathering.lanes);
     gathering.lanes = gathering.trueVotes = gathering.bypassing = 0;

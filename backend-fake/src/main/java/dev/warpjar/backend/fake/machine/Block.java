@@ -1,11 +1,11 @@
 package dev.warpjar.backend.fake.machine;
 
-import java.util.Arrays;
-import dev.warpjar.model.Dim3;
+import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.memory.Space;
+import dev.warpjar.model.Dim3;
+import java.util.Arrays;
 
 /** A resident block's place and shared memory. One host thread at a time works on it. */
 public final class Block {
@@ -30,7 +30,10 @@ public final class Block {
   }
 
   private Page newShared(int variable) {
-    int size = variable == SharedLayout.DYNAMIC ? grid.request.dynamicSharedBytes() : grid.program.shared().size(variable);
+    int size =
+        variable == SharedLayout.DYNAMIC
+            ? grid.request.dynamicSharedBytes()
+            : grid.program.shared().size(variable);
     grid.reserve(size);
     return new Page(Space.SHARED, SharedLayout.addressOf(variable), size);
   }
@@ -53,11 +56,19 @@ public final class Block {
     }
   }
 
-  public long number() { return number; }
+  public long number() {
+    return number;
+  }
 
-  public Dim3 index() { return index; }
+  public Dim3 index() {
+    return index;
+  }
 
-  public int liveWarps() { return liveWarps; }
+  public int liveWarps() {
+    return liveWarps;
+  }
 
-  void onWarpEnded() { liveWarps--; }
+  void onWarpEnded() {
+    liveWarps--;
+  }
 }

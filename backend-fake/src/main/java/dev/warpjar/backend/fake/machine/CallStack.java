@@ -1,10 +1,9 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.code.Callee;
-import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.code.Program;
-
 import dev.warpjar.backend.fake.code.Callee.Place;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
@@ -22,36 +21,39 @@ import org.jspecify.annotations.Nullable;
  * saves every slot from the callee's first to the caller's last.
  */
 public final class CallStack {
-  
 
   private static final int RETURN_ADDRESS_BYTES = 16;
-  private static final int STRIDE_UNIT = 64; private static final int MAX_STRIDE = 16 << 20;
+  private static final int STRIDE_UNIT = 64;
+  private static final int MAX_STRIDE = 16 << 20;
   private static final long[] NOTHING = {};
 
-  private final Owner warp; private final Grid grid; private final Program program;
+  private final Owner warp;
+  private final Grid grid;
+  private final Program program;
   private final long[] framePointers;
   private final int[] tops = new int[Lanes.COUNT];
-  /** What each lane would have taken of its stack on a GPU. */
- private final long[] gpuBytes = new long[Lanes.COUNT];
 
- private final @Nullable Frame[] frames = new Frame[Lanes.COUNT];
+  /** What each lane would have taken of its stack on a GPU. */
+  private final long[] gpuBytes = new long[Lanes.COUNT];
+
+  private final @Nullable Frame[] frames = new Frame[Lanes.COUNT];
   private Page page = new Page(Space.LOCAL, 0, 0);
   private int stride;
   private int mostOverhead;
- private boolean isUsed = true;
+  private boolean isUsed = true;
 
- /** The threads whose stacks these are. */
- public interface Owner {
-   long[] register(int slot);
+  /** The threads whose stacks these are. */
+  public interface Owner {
+    long[] register(int slot);
 
-   /** Returns the position of the step that is running. */
-   int position();
+    /** Returns the position of the step that is running. */
+    int position();
 
-   /** Hears that a call or a return has written a lane's slot. */
-   void onSet(int slot, int lane);
+    /** Hears that a call or a return has written a lane's slot. */
+    void onSet(int slot, int lane);
 
-   Fault fault(Kind kind, int lane, String deed);
- }
+    Fault fault(Kind kind, int lane, String deed);
+  }
 
   /** A call instruction, in the terms of the function that holds it. */
   public record Site(int callerEndSlot, List<Place> arguments, List<Place> results) {}
@@ -63,24 +65,30 @@ public final class CallStack {
       Callee callee,
       int position,
       int callerFrame,
-      int callerTop, long callerGpuBytes, int overheadBytes,
+      int callerTop,
+      long callerGpuBytes,
+      int overheadBytes,
       long[] saved) {}
 
-  CallStack(Owner warp, Grid grid, long[] framePointers) { this.warp = warp; this.grid = grid; this.framePointers = framePointers; program = grid.program;
+  CallStack(Owner warp, Grid grid, long[] framePointers) {
+    this.warp = warp;
+    this.grid = grid;
+    this.framePointers = framePointers;
+    program = grid.program;
     makeRoom(program.kernel().frameBytes());
   }
 
   void start() {
- if (isUsed) {
-   Arrays.fill(framePointers, 0);
-   Arrays.fill(tops, program.kernel().frameBytes());
-   Arrays.fill(gpuBytes, program.kernel().gpuFrameBytes());
-   Arrays.fill(frames, null);
-   page.fill(0, page.bytes.length, Page.POISON);
-   page.defined.clear();
-   isUsed = stride > 0;
- }
- }
+    if (isUsed) {
+      Arrays.fill(framePointers, 0);
+      Arrays.fill(tops, program.kernel().frameBytes());
+      Arrays.fill(gpuBytes, program.kernel().gpuFrameBytes());
+      Arrays.fill(frames, null);
+      page.fill(0, page.bytes.length, Page.POISON);
+      page.defined.clear();
+      isUsed = stride > 0;
+    }
+  }
 
   Page page() {
     return page;
@@ -97,7 +105,10 @@ public final class CallStack {
 
   /** Enters a function for one lane, which the caller must then send there. */
   public void call(int lane, Site site, Callee callee) {
-    Frame caller = frames[lane]; long callerGpuBytes = gpuBytes[lane]; take(lane, callee.gpuFrameBytes()); long[] arguments = readSlots(lane, site.arguments());
+    Frame caller = frames[lane];
+    long callerGpuBytes = gpuBytes[lane];
+    take(lane, callee.gpuFrameBytes());
+    long[] arguments = readSlots(lane, site.arguments());
     int savedCount = Math.max(0, site.callerEndSlot() - callee.firstSlot());
     long[] saved = savedCount == 0 ? NOTHING : new long[savedCount];
     for (int i = 0; i < saved.length; i++) {
@@ -106,7 +117,16 @@ public final class CallStack {
     int overhead = (caller == null ? 0 : caller.overheadBytes) + RETURN_ADDRESS_BYTES + savedCount;
     int callerFrame = (int) framePointers[lane];
     frames[lane] =
-        new Frame(caller, site, callee, warp.position(), callerFrame, tops[lane], callerGpuBytes, overhead, saved);
+        new Frame(
+            caller,
+            site,
+            callee,
+            warp.position(),
+            callerFrame,
+            tops[lane],
+            callerGpuBytes,
+            overhead,
+            saved);
     int frame;
     try {
       reserveFrames(overhead);
@@ -141,47 +161,55 @@ public final class CallStack {
     copy(lane, results, (int) framePointers[lane], values, frame.site.results(), frame.callerFrame);
     frames[lane] = frame.caller;
     framePointers[lane] = frame.callerFrame;
-    tops[lane] = frame.callerTop; gpuBytes[lane] = frame.callerGpuBytes;
+    tops[lane] = frame.callerTop;
+    gpuBytes[lane] = frame.callerGpuBytes;
     return frame.position + 1;
   }
 
   /** Extends a lane's frame by some undefined bytes, and returns their address. */
   public int allocate(int lane, long bytes, int alignment) {
- int before = tops[lane];
- take(lane, bytes);
- int address = extend(lane, bytes, alignment);
- take(lane, address - before);
- return address;
- }
+    int before = tops[lane];
+    take(lane, bytes);
+    int address = extend(lane, bytes, alignment);
+    take(lane, address - before);
+    return address;
+  }
 
- /** A GPU makes room for what ptxas can foresee, so its limit binds only recursion and alloca. */
- private void take(int lane, long bytes) {
-   isUsed = true;
-   GridRequest.Limits limits = grid.request.limits();
-   long room = limits.stackBytes() + (program.stackBytes() > limits.stackBytes() ? program.stackBytes() : 0);
-   if (bytes < 0 || bytes > room - gpuBytes[lane]) {
-     throw warp.fault(Kind.STACK_OVERFLOW, lane,
-       "needs more than the %d bytes of stack that a thread has%s. Bound the recursion or the alloca, or raise DeviceLimit.STACK_BYTES (--stack)"
-         .formatted(room, limits.areFramesEstimated() ? ", by an estimate of its frames" : ""));
-   }
-   gpuBytes[lane] += bytes;
- }
+  /** A GPU makes room for what ptxas can foresee, so its limit binds only recursion and alloca. */
+  private void take(int lane, long bytes) {
+    isUsed = true;
+    GridRequest.Limits limits = grid.request.limits();
+    long room =
+        limits.stackBytes()
+            + (program.stackBytes() > limits.stackBytes() ? program.stackBytes() : 0);
+    if (bytes < 0 || bytes > room - gpuBytes[lane]) {
+      throw warp.fault(
+          Kind.STACK_OVERFLOW,
+          lane,
+          "needs more than the %d bytes of stack that a thread has%s. Bound the recursion or the alloca, or raise DeviceLimit.STACK_BYTES (--stack)"
+              .formatted(
+                  room, limits.areFramesEstimated() ? ", by an estimate of its frames" : ""));
+    }
+    gpuBytes[lane] += bytes;
+  }
 
- private int extend(int lane, long bytes, int alignment) {
-   int address = Math.ceilDiv(tops[lane], alignment) * alignment;
-   if (address + bytes > MAX_STRIDE) {
-     throw HeapBudget.EXHAUSTED;
-   }
-   tops[lane] = (int) (address + bytes);
-   makeRoom(tops[lane]);
-   page.fill(offsetOf(lane, address), (int) bytes, Page.POISON);
-   page.defined.setRange(offsetOf(lane, address), (int) bytes, false);
-   return address;
- }
+  private int extend(int lane, long bytes, int alignment) {
+    int address = Math.ceilDiv(tops[lane], alignment) * alignment;
+    if (address + bytes > MAX_STRIDE) {
+      throw HeapBudget.EXHAUSTED;
+    }
+    tops[lane] = (int) (address + bytes);
+    makeRoom(tops[lane]);
+    page.fill(offsetOf(lane, address), (int) bytes, Page.POISON);
+    page.defined.setRange(offsetOf(lane, address), (int) bytes, false);
+    return address;
+  }
 
   /** Gives back what {@link #allocate} has added to a lane's frame since it had this top. */
   public void shrink(int lane, long top) {
-    int lower = Math.clamp(top, (int) framePointers[lane], tops[lane]); gpuBytes[lane] -= tops[lane] - lower; tops[lane] = lower;
+    int lower = Math.clamp(top, (int) framePointers[lane], tops[lane]);
+    gpuBytes[lane] -= tops[lane] - lower;
+    tops[lane] = lower;
   }
 
   private void makeRoom(int bytes) {

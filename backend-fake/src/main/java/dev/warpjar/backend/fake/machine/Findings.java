@@ -21,11 +21,14 @@ public final class Findings {
     if (seen.size() < MAX_REPORTED && seen.add(new Key(kind, kernel, place))) {
       Finding finding = new Finding(kind, kernel, message.get());
       add(finding);
-      System.getLogger("dev.warpjar.fake").log(System.Logger.Level.WARNING, finding::message); } }
+      System.getLogger("dev.warpjar.fake").log(System.Logger.Level.WARNING, finding::message);
+    }
+  }
 
- /** Logs what is no bug of a kernel, but may keep it from working on a GPU. */
- public static void warnOfLimit(String message) { System.getLogger("dev.warpjar.fake.limits").log(System.Logger.Level.WARNING, () -> message);
- }
+  /** Logs what is no bug of a kernel, but may keep it from working on a GPU. */
+  public static void warnOfLimit(String message) {
+    System.getLogger("dev.warpjar.fake.limits").log(System.Logger.Level.WARNING, () -> message);
+  }
 
   /** Keeps a finding that an exception tells of too. */
   public synchronized void add(Finding finding) {

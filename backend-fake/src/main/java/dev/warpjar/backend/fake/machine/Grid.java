@@ -1,16 +1,15 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.memory.Allocation;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.ptx.syntax.Operand;
 import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.code.Step;
-import java.util.function.Supplier;
-
+import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.ptx.syntax.Operand;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the blocks of a running launch share. */
 public final class Grid {
@@ -32,7 +31,8 @@ public final class Grid {
     this.request = request;
     program = request.program();
     steps = program.code().steps;
-    output = new PrintfBuffer(kernel(), request.limits().printfBytes(), machine.settings().output());
+    output =
+        new PrintfBuffer(kernel(), request.limits().printfBytes(), machine.settings().output());
     workspace =
         request.isCooperative()
             ? machine.addresses().allocate(WORKSPACE_BYTES, Allocation.Origin.VARIABLE, "grid sync")
@@ -40,28 +40,41 @@ public final class Grid {
   }
 
   /** Returns the kernel's name in C++. */
-  public String kernel() { return program.kernel().name(); }
+  public String kernel() {
+    return program.kernel().name();
+  }
 
   /** Names the instruction at a position, and its place in the source. */
-  public String describe(int position) { return steps[position].line().describe(); }
+  public String describe(int position) {
+    return steps[position].line().describe();
+  }
 
   /** Returns where a cooperative launch counts the blocks at its barrier; else 0. */
-  public long workspaceAddress() { return workspace == null ? 0 : workspace.address; }
+  public long workspaceAddress() {
+    return workspace == null ? 0 : workspace.address;
+  }
 
   /** Tells whether the kernel asks for a workspace, as a grid's sync does, and has none. */
   public boolean lacksWorkspace() {
     return workspace == null
         && Arrays.stream(steps)
             .flatMap(step -> step.line().instruction().operands().stream())
-            .anyMatch(operand -> operand instanceof Operand.Name name && name.name().equals("%envreg2"));
+            .anyMatch(
+                operand -> operand instanceof Operand.Name name && name.name().equals("%envreg2"));
   }
 
-  public void startTurn() { turnStart = System.nanoTime(); }
+  public void startTurn() {
+    turnStart = System.nanoTime();
+  }
 
-  public void endTurn() { spentNanos += Math.max(1, System.nanoTime() - turnStart); }
+  public void endTurn() {
+    spentNanos += Math.max(1, System.nanoTime() - turnStart);
+  }
 
   /** Tells whether the turns so far have taken longer than the time limit. */
-  public boolean isOverdue() { return exceedsLimit(spentNanos); }
+  public boolean isOverdue() {
+    return exceedsLimit(spentNanos);
+  }
 
   /** Tells whether a turn of very slow steps, such as printing, has run well past the limit. */
   boolean isLongOverdue() {
@@ -72,14 +85,20 @@ public final class Grid {
     return Duration.ofNanos(nanos).compareTo(machine.settings().timeLimit()) > 0;
   }
 
-  public String describeTimeLimit() { return machine.settings().timeLimit().toMillis() / 1000.0 + " s"; }
+  public String describeTimeLimit() {
+    return machine.settings().timeLimit().toMillis() / 1000.0 + " s";
+  }
 
-  public Fault fault(Kind kind, String message) { return new Fault(kind, request.kernel(), message); }
+  public Fault fault(Kind kind, String message) {
+    return new Fault(kind, request.kernel(), message);
+  }
 
   /** Reports a bug that does not stop the kernel, unless the checks are off. */
   public void report(Kind kind, int culprit, Supplier<String> message) {
     if (machine.settings().checks()) {
-      machine.findings().report(kind, request.kernel(), steps[culprit].line().instruction().line(), message);
+      machine
+          .findings()
+          .report(kind, request.kernel(), steps[culprit].line().instruction().line(), message);
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.warpjar.backend.fake.machine;
 
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.model.Dim3;
 import java.util.List;
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.code.Program;
 
 /**
  * One launch, complete and unchanging, so that it can be run many times.
@@ -13,8 +13,17 @@ import dev.warpjar.backend.fake.code.Program;
  * @param pointers the arguments and their fields that may be addresses
  */
 public record GridRequest(
-    long id, String kernel, Program program, Dim3 grid, Dim3 block, int dynamicSharedBytes, Page parameters,
-    List<Pointer> pointers, int residentBlocks, boolean isCooperative, Limits limits) {
+    long id,
+    String kernel,
+    Program program,
+    Dim3 grid,
+    Dim3 block,
+    int dynamicSharedBytes,
+    Page parameters,
+    List<Pointer> pointers,
+    int residentBlocks,
+    boolean isCooperative,
+    Limits limits) {
   /**
    * An address among the parameters.
    *

@@ -1,28 +1,28 @@
 package dev.warpjar.backend.fake.machine;
 
-import java.util.stream.IntStream;
-
 import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.code.SharedLayout;
-
 import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.AddressSpace;
 import dev.warpjar.backend.fake.memory.Allocation;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.fake.Finding.Kind;
+import java.util.stream.IntStream;
 
 /** Turns a warp's addresses into pages and offsets, and refuses those that lead nowhere. */
 final class Locator {
   /** For each size of an access, by its logarithm, the offset of each lane in a row. */
- private static final int[][] ROW_STEPS = IntStream.rangeClosed(0, 5).mapToObj(log -> IntStream.range(0, Lanes.COUNT).map(lane -> lane << log).toArray()).toArray(int[][]::new);
+  private static final int[][] ROW_STEPS =
+      IntStream.rangeClosed(0, 5)
+          .mapToObj(log -> IntStream.range(0, Lanes.COUNT).map(lane -> lane << log).toArray())
+          .toArray(int[][]::new);
 
- /** Where the access lies in the page last located. */
- final Located at = new Located();
+  /** Where the access lies in the page last located. */
+  final Located at = new Located();
 
- private final int[] offsets = at.offsets;
+  private final int[] offsets = at.offsets;
 
   private final Threads warp;
   private final AddressSpace addresses;
@@ -32,7 +32,6 @@ final class Locator {
     this.warp = warp;
     addresses = warp.block.grid.machine.addresses();
     shared = warp.block.shared;
-    
   }
 
   /** Finds the first lane's page, the run of lanes that it serves, and their offsets. */
@@ -46,7 +45,10 @@ final class Locator {
       window = space.window;
     }
     long[] registers = warp.register(access.slot());
-    Page page; int group; at.isRow = false; if (space == Space.LOCAL) {
+    Page page;
+    int group;
+    at.isRow = false;
+    if (space == Space.LOCAL) {
       if (mode == Mode.UPDATE) {
         throw refusal(Kind.ILLEGAL_INSTRUCTION, first, mode, bytes, space, address - window);
       }
@@ -62,20 +64,28 @@ final class Locator {
     }
     if (group == 0) {
       Kind kind = (address & (bytes - 1)) != 0 ? Kind.MISALIGNED : Kind.OUT_OF_BOUNDS;
-      throw refusal(kind, first, mode, bytes, space, address - window); } at.lanes = group; at.bytes = bytes; return page; }
+      throw refusal(kind, first, mode, bytes, space, address - window);
+    }
+    at.lanes = group;
+    at.bytes = bytes;
+    return page;
+  }
 
   private int locateInPage(
       long[] registers, long bias, long addressMask, int bytes, int limit, int lanes) {
     int[] found = offsets;
     if (lanes == Lanes.ALL && isRow(registers, addressMask, bytes)) {
- long first = (registers[0] + bias) & addressMask;
- if (first >= 0 && first <= limit - (Lanes.COUNT - 1L) * bytes && (first & (bytes - 1)) == 0) {
-   int[] steps = ROW_STEPS[Integer.numberOfTrailingZeros(bytes)]; for (int lane = 0; lane < Lanes.COUNT; lane++) { found[lane] = (int) first + steps[lane]; }
-   at.isRow = true;
-   return lanes;
- }
- }
- if (lanes == Lanes.ALL) {
+      long first = (registers[0] + bias) & addressMask;
+      if (first >= 0 && first <= limit - (Lanes.COUNT - 1L) * bytes && (first & (bytes - 1)) == 0) {
+        int[] steps = ROW_STEPS[Integer.numberOfTrailingZeros(bytes)];
+        for (int lane = 0; lane < Lanes.COUNT; lane++) {
+          found[lane] = (int) first + steps[lane];
+        }
+        at.isRow = true;
+        return lanes;
+      }
+    }
+    if (lanes == Lanes.ALL) {
       // An offset and its distance from the last aligned one are both aligned and not negative.
       long last = limit & -bytes;
       long union = 0;
@@ -101,13 +111,17 @@ final class Locator {
   }
 
   private static boolean isRow(long[] registers, long addressMask, int bytes) {
- if (((registers[Lanes.COUNT - 1] - registers[0]) & addressMask) != (Lanes.COUNT - 1L) * bytes) { return false; }
- long differing = 0;
- for (int lane = 0; lane < Lanes.COUNT - 1; lane++) { differing |= (registers[lane + 1] - registers[lane]) ^ bytes; }
- return (differing & addressMask) == 0;
- }
+    if (((registers[Lanes.COUNT - 1] - registers[0]) & addressMask) != (Lanes.COUNT - 1L) * bytes) {
+      return false;
+    }
+    long differing = 0;
+    for (int lane = 0; lane < Lanes.COUNT - 1; lane++) {
+      differing |= (registers[lane + 1] - registers[lane]) ^ bytes;
+    }
+    return (differing & addressMask) == 0;
+  }
 
- private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
+  private int locateInStacks(long[] registers, long bias, long addressMask, int bytes, int lanes) {
     CallStack stack = warp.stack;
     int rest = lanes;
     for (; rest != 0; rest &= rest - 1) {
@@ -144,8 +158,6 @@ final class Locator {
     }
     throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
   }
-
-  
 
   private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
     String remedy =

@@ -1,37 +1,37 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
-
-import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.HostBytes;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.check.race.BlockClocks;
 import dev.warpjar.fake.Finding.Kind;
-import org.jspecify.annotations.Nullable;
 
 /** A warp's way to memory: every access is located, made and then observed. */
 public final class MemoryPort {
-  
 
   private final Threads warp;
   private final Locator locator;
-  private final Located at; private final int[] offsets; private final Observer observer;
+  private final Located at;
+  private final int[] offsets;
+  private final Observer observer;
   private final Scalar scalar = new Scalar();
 
   MemoryPort(Threads warp) {
     this.warp = warp;
     locator = new Locator(warp);
-    at = locator.at; offsets = at.offsets; observer = warp.observer;
+    at = locator.at;
+    offsets = at.offsets;
+    observer = warp.observer;
   }
 
   /** Makes an aligned access of 1 to 32 bytes for each of some lanes. */
   public void access(Access access, Mode mode, int bytes, int lanes, Transfer transfer) {
     Ordering ordering = access.ordering();
-    
+
     for (int rest = lanes; rest != 0; ) {
       Page page = locator.locate(access, mode, bytes, rest);
       if (page.host != null) {
@@ -66,8 +66,12 @@ public final class MemoryPort {
   /** Returns the lanes that changed memory. */
   private int move(Ordering ordering, Mode mode, Page page, Transfer transfer) {
     int group = at.lanes;
-    int changed = at.isRow ? transfer.moveRow(warp, page, offsets) : transfer.move(warp, page, offsets, group);
-    at.changed = changed; observer.onAccess(ordering, mode, page, at, transfer.payload());
+    int changed =
+        at.isRow
+            ? transfer.moveRow(warp, page, offsets)
+            : transfer.move(warp, page, offsets, group);
+    at.changed = changed;
+    observer.onAccess(ordering, mode, page, at, transfer.payload());
     if (ordering.isStrong() && mode != Mode.WRITE && changed != group) {
       warp.spin.onPoll(page.base + offsets[Integer.numberOfTrailingZeros(group)]);
     }
@@ -122,15 +126,16 @@ public final class MemoryPort {
   }
 
   /** Starts or lands an asynchronous copy to shared memory, from each lane's source address. */
- public void copy(Access to, int bytes, int lanes, long[] sources, boolean lands, Transfer transfer) {
-   for (int rest = lanes; rest != 0; rest &= ~at.lanes) {
-     Page page = locator.locate(to, Mode.WRITE, bytes, rest);
-     at.changed = transfer.move(warp, page, offsets, at.lanes);
-     observer.onCopy(page, at, sources, lands);
-   }
- }
+  public void copy(
+      Access to, int bytes, int lanes, long[] sources, boolean lands, Transfer transfer) {
+    for (int rest = lanes; rest != 0; rest &= ~at.lanes) {
+      Page page = locator.locate(to, Mode.WRITE, bytes, rest);
+      at.changed = transfer.move(warp, page, offsets, at.lanes);
+      observer.onCopy(page, at, sources, lands);
+    }
+  }
 
- /** Names a generic address. */
+  /** Names a generic address. */
   public String describe(int lane, long address) {
     Space space = Space.of(address);
     return Places.address(warp, lane, space, address - space.window);

@@ -1,8 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.model.Dim3;
-
 import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.model.Dim3;
 
 /** The words that all findings share. */
 public final class Messages {
@@ -27,10 +26,9 @@ public final class Messages {
       case TIME_LIMIT -> "Time limit exceeded";
       case ILLEGAL_INSTRUCTION -> "Illegal instruction";
       case UNSUPPORTED -> "Unsupported instruction";
- case NON_COHERENT_READ -> "Non-coherent read of written memory";
- case OUTSIDE_SLICE -> "Access outside a slice";
- case UNWRITTEN_DOWNLOAD -> "Download of unwritten elements";
+      case NON_COHERENT_READ -> "Non-coherent read of written memory";
+      case OUTSIDE_SLICE -> "Access outside a slice";
+      case UNWRITTEN_DOWNLOAD -> "Download of unwritten elements";
     };
   }
-
-  }
+}

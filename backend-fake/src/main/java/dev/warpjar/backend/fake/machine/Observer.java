@@ -1,10 +1,9 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.code.Step;
-
 import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.memory.Page;
 
 /**
  * Hears what one warp does. It is all that the machine knows of those who watch it. An observer
@@ -29,7 +28,9 @@ public interface Observer {
    * All lanes are about to read shared memory at a pattern's addresses plus a bias. Returns false
    * to hear of it as an access instead.
    */
-  default boolean onSharedRead(AddressPattern pattern, int bias, int bytes) { return true; }
+  default boolean onSharedRead(AddressPattern pattern, int bias, int bytes) {
+    return true;
+  }
 
   /** An asynchronous copy to shared memory, from each lane's source, starts or has landed. */
   default void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {}

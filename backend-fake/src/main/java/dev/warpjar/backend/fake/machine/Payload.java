@@ -8,7 +8,8 @@ package dev.warpjar.backend.fake.machine;
  * @param replaces whether an atomic's new value is independent of the old
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are never compared.
-public record Payload(int[] loaded, int[] stored, int elementBytes, int shift, boolean isSigned, boolean replaces) {
+public record Payload(
+    int[] loaded, int[] stored, int elementBytes, int shift, boolean isSigned, boolean replaces) {
   private static final int[] NO_SLOTS = {};
 
   /** Of an access whose bytes the machine itself uses or makes. */

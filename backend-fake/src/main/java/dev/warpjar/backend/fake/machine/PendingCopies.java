@@ -1,9 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 
@@ -19,7 +17,9 @@ public final class PendingCopies {
   private final int[] committedGroups = new int[Lanes.COUNT];
 
   /** Writes one instruction's bytes, for some of its lanes. */
- public interface Landing { void land(int lanes); }
+  public interface Landing {
+    void land(int lanes);
+  }
 
   private static final class Copy {
     final Landing landing;
@@ -33,9 +33,11 @@ public final class PendingCopies {
     }
   }
 
-  
-
-  void clear() { if (!copies.isEmpty()) { copies.clear(); } }
+  void clear() {
+    if (!copies.isEmpty()) {
+      copies.clear();
+    }
+  }
 
   public void add(int lanes, Landing landing) {
     if (copies.size() == MAX_IN_FLIGHT) {
@@ -68,6 +70,5 @@ public final class PendingCopies {
         pending.remove();
       }
     }
-    
   }
 }

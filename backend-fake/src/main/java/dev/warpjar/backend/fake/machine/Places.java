@@ -1,18 +1,19 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.code.Access;
-import dev.warpjar.backend.fake.memory.Allocation;
-import java.util.List;
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
+import java.util.List;
 
 /** Names addresses in findings. */
 public final class Places {
   private Places() {}
 
   /** Says what an access does, as in "reads 4 bytes at offset 8 of array x (40 bytes)". */
-  public static String deed(Threads warp, int lane, Access.Mode mode, int bytes, Space space, long address) {
+  public static String deed(
+      Threads warp, int lane, Access.Mode mode, int bytes, Space space, long address) {
     return "%s %d byte%s at %s"
         .formatted(mode.verb, bytes, bytes == 1 ? "" : "s", address(warp, lane, space, address));
   }
@@ -74,7 +75,7 @@ public final class Places {
     return offset(address - array.address, name, array.size);
   }
 
-    private static String offset(long offset, String name, long size) {
+  private static String offset(long offset, String name, long size) {
     return "offset " + offset + " of " + name + " (" + size + " bytes)";
   }
 }

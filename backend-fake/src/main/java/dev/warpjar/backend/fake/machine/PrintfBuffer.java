@@ -1,7 +1,7 @@
 package dev.warpjar.backend.fake.machine;
 
-import java.util.function.Consumer;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /** The room that one launch has for its text. What fits is delivered at once. */
 public final class PrintfBuffer {
@@ -16,7 +16,9 @@ public final class PrintfBuffer {
     this.output = output;
   }
 
-  public boolean hasOverflowed() { return used > capacity; }
+  public boolean hasOverflowed() {
+    return used > capacity;
+  }
 
   /** Launches never run at the same time, so the output gets one call at a time. */
   public synchronized void print(String text) {

@@ -1,14 +1,11 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.code.Copy;
-
-import org.jspecify.annotations.Nullable;
-
-import dev.warpjar.backend.fake.decode.Lanes;
-
 import dev.warpjar.backend.fake.code.Program.Slot;
+import dev.warpjar.backend.fake.decode.Lanes;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of a warp's slots. A slot's are normally the bits in 32 longs. HotSpot vectorizes only
@@ -99,27 +96,35 @@ final class Registers {
   }
 
   /** Returns a slot's words with their exact bits if it holds floats, and else null. */
- float @Nullable [] wordsIfFloats(int slot) {
-   if (forms[slot] == COMPUTED_FLOATS) {
-     float[] values = floats[slot];
-     for (int lane = 0; lane < Lanes.COUNT; lane++) {
-       if (Float.isNaN(values[lane])) { values[lane] = Float.intBitsToFloat((int) CANONICAL_NAN); }
-     }
-     forms[slot] = COPIED_FLOATS;
-   }
-   return forms[slot] == BITS ? null : floats[slot];
- }
+  float @Nullable [] wordsIfFloats(int slot) {
+    if (forms[slot] == COMPUTED_FLOATS) {
+      float[] values = floats[slot];
+      for (int lane = 0; lane < Lanes.COUNT; lane++) {
+        if (Float.isNaN(values[lane])) {
+          values[lane] = Float.intBitsToFloat((int) CANONICAL_NAN);
+        }
+      }
+      forms[slot] = COPIED_FLOATS;
+    }
+    return forms[slot] == BITS ? null : floats[slot];
+  }
 
- /** Returns where to put all 32 new values of a slot. Its old ones may be lost. */
- long[] results(int slot) { forms[slot] = BITS; return bits[slot]; }
+  /** Returns where to put all 32 new values of a slot. Its old ones may be lost. */
+  long[] results(int slot) {
+    forms[slot] = BITS;
+    return bits[slot];
+  }
 
- /** Copies for all 32 lanes. */
- void copy(Copy copy) {
-   if (copy.isFloat) { System.arraycopy(floats(copy.source), 0, copiedWords(copy.destination), 0, Lanes.COUNT); }
-   else { System.arraycopy(bits(copy.source), 0, results(copy.destination), 0, Lanes.COUNT); }
- }
+  /** Copies for all 32 lanes. */
+  void copy(Copy copy) {
+    if (copy.isFloat) {
+      System.arraycopy(floats(copy.source), 0, copiedWords(copy.destination), 0, Lanes.COUNT);
+    } else {
+      System.arraycopy(bits(copy.source), 0, results(copy.destination), 0, Lanes.COUNT);
+    }
+  }
 
- private float[] floatsIn(byte form, int slot) {
+  private float[] floatsIn(byte form, int slot) {
     forms[slot] = form;
     if (floats[slot].length == 0) {
       floats[slot] = new float[Lanes.COUNT];

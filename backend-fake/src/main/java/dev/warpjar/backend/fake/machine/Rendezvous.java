@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.machine;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-
 import dev.warpjar.fake.Finding.Kind;
 
 /** Holds a warp's lanes at collectives until every live lane of their mask has come. */
@@ -11,7 +10,6 @@ public final class Rendezvous {
   private final int[] members = new int[Lanes.COUNT];
   private final Collective[] waitingAt = new Collective[Lanes.COUNT];
   private int waiting;
-  
 
   Rendezvous(Threads warp) {
     this.warp = warp;
@@ -31,7 +29,7 @@ public final class Rendezvous {
       values[lane] = contributions[lane];
       awaited |= mask;
     }
-    
+
     if ((awaited & warp.live() & ~lanes) == 0) {
       completeAtOnce(collective, lanes);
       return;
@@ -43,8 +41,6 @@ public final class Rendezvous {
     warp.suspend(lanes);
     releaseComplete();
   }
-
-  
 
   private void reportStranger(int lane, int mask) {
     warp.report(
@@ -64,15 +60,16 @@ public final class Rendezvous {
   }
 
   private void complete(Collective collective, int lanes, int group) {
- Collective.Completion completion = collective.completion();
- if (warp.isFollowed || group != Lanes.ALL) {
-   warp.observer.onMeeting(lanes, group, values, () -> completion.complete(warp, lanes, group, values));
- }
- 
- completion.complete(warp, lanes, group, values);
- }
+    Collective.Completion completion = collective.completion();
+    if (warp.isFollowed || group != Lanes.ALL) {
+      warp.observer.onMeeting(
+          lanes, group, values, () -> completion.complete(warp, lanes, group, values));
+    }
 
- /** Lets go each group whose live members are all waiting for each other. */
+    completion.complete(warp, lanes, group, values);
+  }
+
+  /** Lets go each group whose live members are all waiting for each other. */
   void releaseComplete() {
     for (int rest = waiting; rest != 0; rest &= (rest - 1) & waiting) {
       int lane = Integer.numberOfTrailingZeros(rest);

@@ -6,4 +6,9 @@ import java.util.function.Consumer;
 
 /** How one backend runs its kernels. */
 public record Settings(
-    boolean checks, boolean strict, OptionalLong seed, Duration timeLimit, int threads, Consumer<String> output) {}
+    boolean checks,
+    boolean strict,
+    OptionalLong seed,
+    Duration timeLimit,
+    int threads,
+    Consumer<String> output) {}

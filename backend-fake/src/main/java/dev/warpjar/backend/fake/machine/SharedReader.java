@@ -1,9 +1,8 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.code.SharedLoad;
-
+import dev.warpjar.backend.fake.memory.Page;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedReader {
   private final Registers registers;
-  private final Page[] shared; private final Observer observer;
+  private final Page[] shared;
+  private final Observer observer;
   private final @Nullable AddressPattern[] patterns;
 
   SharedReader(Block block, Registers registers, Observer observer) {
@@ -23,7 +23,8 @@ final class SharedReader {
   }
 
   /**
-   * Reads for all 32 lanes. Returns false, having read nothing, unless all are in one array and the observer agrees.
+   * Reads for all 32 lanes. Returns false, having read nothing, unless all are in one array and the
+   * observer agrees.
    *
    * @param repeats whether the warp has come straight from a read with the same addresses
    */
@@ -44,7 +45,10 @@ final class SharedReader {
     }
     int bias = pattern.biasOf(load.offset);
     AddressPattern.Repeats seen = pattern.isSeen ? pattern.repeats : null;
- if ((seen == null || !seen.tryRepeat(position, bias, load.bytes)) && !observer.onSharedRead(pattern, bias, load.bytes)) { return false; }
+    if ((seen == null || !seen.tryRepeat(position, bias, load.bytes))
+        && !observer.onSharedRead(pattern, bias, load.bytes)) {
+      return false;
+    }
     if (load.bytes == Integer.BYTES) {
       pattern.readWords(bias, registers.copiedWords(load.firstDestination));
     } else {

@@ -1,17 +1,15 @@
 package dev.warpjar.backend.fake.machine;
 
-import org.jspecify.annotations.Nullable;
-
-import java.util.Arrays;
-import dev.warpjar.model.Dim3;
-import java.util.HashMap;
-import dev.warpjar.backend.fake.decode.Lanes;
-import java.util.Map;
 import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.code.Step;
-import java.util.function.Supplier;
-
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.fake.Finding.Kind;
+import dev.warpjar.model.Dim3;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A warp's 32 threads: their registers and stacks, and the position of each in the program.
@@ -46,7 +44,10 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     this.index = index;
     steps = block.grid.steps;
     registers = new Registers(block.grid);
-    allThreads = ALL >>> (COUNT - (int) Math.min(COUNT, block.grid.request.block().count() - (long) index * COUNT));
+    allThreads =
+        ALL
+            >>> (COUNT
+                - (int) Math.min(COUNT, block.grid.request.block().count() - (long) index * COUNT));
     stack = new CallStack(this, block.grid, registers.bits(Program.FRAME));
   }
 
@@ -58,31 +59,63 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     stack.start();
   }
 
-  public final Observer observer() { return observer; }
+  public final Observer observer() {
+    return observer;
+  }
 
   /** Lets the observer hear of every step, which is slower, or ends that. */
-  public final void follow(boolean eachStep) { isFollowed = eachStep; }
+  public final void follow(boolean eachStep) {
+    isFollowed = eachStep;
+  }
 
-  @Override public final long[] register(int slot) { return registers.bits(slot); }
+  @Override
+  public final long[] register(int slot) {
+    return registers.bits(slot);
+  }
 
-  @Override public final float[] floats(int slot) { return registers.floats(slot); }
+  @Override
+  public final float[] floats(int slot) {
+    return registers.floats(slot);
+  }
 
-  @Override public final float[] floatResults(int slot) { return registers.floatResults(slot); }
+  @Override
+  public final float[] floatResults(int slot) {
+    return registers.floatResults(slot);
+  }
 
-  @Override public final void onSet(int slot, int lane) { observer.onSet(slot, 1 << lane); }
+  @Override
+  public final void onSet(int slot, int lane) {
+    observer.onSet(slot, 1 << lane);
+  }
 
   /** Returns where to put all 32 words of a copy that will likely be used as floats. */
- public final float[] copiedWords(int slot) { return registers.copiedWords(slot); }
+  public final float[] copiedWords(int slot) {
+    return registers.copiedWords(slot);
+  }
 
- /** Returns a slot's words with their exact bits if it holds floats, and else null. */
- public final float @Nullable [] wordsIfFloats(int slot) { return registers.wordsIfFloats(slot); }
+  /** Returns a slot's words with their exact bits if it holds floats, and else null. */
+  public final float @Nullable [] wordsIfFloats(int slot) {
+    return registers.wordsIfFloats(slot);
+  }
 
- @Override public final long[] results(int slot, int mask) { return mask == ALL ? registers.results(slot) : registers.bits(slot); }
+  @Override
+  public final long[] results(int slot, int mask) {
+    return mask == ALL ? registers.results(slot) : registers.bits(slot);
+  }
 
- /** Gives some lanes one value. */
+  /** Gives some lanes one value. */
   public void set(int slot, int lanes, long value) {
- long[] values = results(slot, lanes); if (lanes == ALL) { for (int lane = 0; lane < COUNT; lane++) { values[lane] = value; } return; }
- for (int rest = lanes; rest != 0; rest &= rest - 1) { values[Integer.numberOfTrailingZeros(rest)] = value; } }
+    long[] values = results(slot, lanes);
+    if (lanes == ALL) {
+      for (int lane = 0; lane < COUNT; lane++) {
+        values[lane] = value;
+      }
+      return;
+    }
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      values[Integer.numberOfTrailingZeros(rest)] = value;
+    }
+  }
 
   /** Returns the lanes that have not exited. */
   public int live() {
@@ -90,7 +123,8 @@ public abstract class Threads implements Lanes, CallStack.Owner {
   }
 
   /** Returns the position of the step that is running. */
-  @Override public int position() {
+  @Override
+  public int position() {
     return current;
   }
 
@@ -102,8 +136,9 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     return registers.fingerprint() + live;
   }
 
-  
-  public boolean canRun() { return (active | ready) != 0; }
+  public boolean canRun() {
+    return (active | ready) != 0;
+  }
 
   /** Makes some lanes active if none is. Those that have yielded come last. */
   void wake() {
@@ -116,11 +151,15 @@ public abstract class Threads implements Lanes, CallStack.Owner {
   /** Returns the mask of the lanes whose predicate in a slot is true. */
   public int lanesWhere(int slot) {
     long[] predicate = register(slot);
- // Most branches are taken by all lanes or by none, and this loop is vectorized.
- long differing = 0;
- for (int lane = 0; lane < COUNT; lane++) { differing |= predicate[lane] ^ predicate[0]; }
- if (differing == 0) { return -((int) predicate[0] & 1); }
- int mask = 0;
+    // Most branches are taken by all lanes or by none, and this loop is vectorized.
+    long differing = 0;
+    for (int lane = 0; lane < COUNT; lane++) {
+      differing |= predicate[lane] ^ predicate[0];
+    }
+    if (differing == 0) {
+      return -((int) predicate[0] & 1);
+    }
+    int mask = 0;
     for (int lane = 0; lane < COUNT; lane++) {
       mask |= ((int) predicate[lane] & 1) << lane;
     }
@@ -222,7 +261,6 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     return lane;
   }
 
-  
   void end(int lanes) {
     live &= ~lanes;
     active &= ~lanes;
@@ -250,17 +288,24 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     return waits;
   }
 
-  
   /** Returns the fault of a lane at the current step, given what that step does wrong. */
-  @Override public Fault fault(Kind kind, int lane, String deed) { return block.grid.fault(kind, message(kind, lane, deed)); }
+  @Override
+  public Fault fault(Kind kind, int lane, String deed) {
+    return block.grid.fault(kind, message(kind, lane, deed));
+  }
 
   public Fault stillRunning(int lane) {
-    return fault(Kind.TIME_LIMIT, lane,
-        "is still running at the time limit of %s. Check that its loops end, or raise the limit".formatted(block.grid.describeTimeLimit()));
+    return fault(
+        Kind.TIME_LIMIT,
+        lane,
+        "is still running at the time limit of %s. Check that its loops end, or raise the limit"
+            .formatted(block.grid.describeTimeLimit()));
   }
 
   /** As {@link #fault}, for a bug that does not stop the kernel. */
-  public void report(Kind kind, int lane, Supplier<String> deed) { report(kind, lane, current, deed); }
+  public void report(Kind kind, int lane, Supplier<String> deed) {
+    report(kind, lane, current, deed);
+  }
 
   /** Reports a bug once for each step that is to blame. */
   public void report(Kind kind, int lane, int culprit, Supplier<String> deed) {
@@ -270,8 +315,16 @@ public abstract class Threads implements Lanes, CallStack.Owner {
   /** Joins the kind, the thread, the current step and what that step does. */
   public String message(Kind kind, int lane, String deed) {
     Grid grid = block.grid;
-    StringBuilder text = new StringBuilder("%s in kernel %s, block %s, thread %s: %s %s."
-        .formatted(Messages.title(kind), grid.kernel(), Messages.point(block.index()), Messages.point(thread(lane)), grid.describe(current), deed));
+    StringBuilder text =
+        new StringBuilder(
+            "%s in kernel %s, block %s, thread %s: %s %s."
+                .formatted(
+                    Messages.title(kind),
+                    grid.kernel(),
+                    Messages.point(block.index()),
+                    Messages.point(thread(lane)),
+                    grid.describe(current),
+                    deed));
     for (int call : stack.callPositions(lane, CALLERS_SHOWN)) {
       text.append("\n  called by ").append(grid.describe(call));
     }

@@ -1,20 +1,19 @@
 package dev.warpjar.backend.fake.machine;
 
-import dev.warpjar.backend.fake.code.Copy;
+import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import dev.warpjar.backend.fake.code.Code;
-import dev.warpjar.backend.fake.decode.Computation;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.warpjar.backend.fake.code.Copy;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.code.Program.Slot;
 import dev.warpjar.backend.fake.code.SharedLoad;
 import dev.warpjar.backend.fake.code.Step;
-
-import static java.util.Objects.requireNonNull;
-import dev.warpjar.backend.fake.code.Program.Slot;
+import dev.warpjar.backend.fake.decode.Computation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a warp's threads, with all that their instructions need. */
 public final class Warp extends Threads {
@@ -38,7 +37,10 @@ public final class Warp extends Threads {
     this.barriers = barriers;
     code = block.grid.program.code();
     List<Slot> slots = block.grid.program.slots();
-    slotsToFill = IntStream.range(0, slots.size()).filter(i -> slots.get(i) instanceof Slot.Special).toArray();
+    slotsToFill =
+        IntStream.range(0, slots.size())
+            .filter(i -> slots.get(i) instanceof Slot.Special)
+            .toArray();
     observer = observers.apply(this);
     memory = new MemoryPort(this);
     sharedReader = new SharedReader(block, registers, observer);
@@ -52,7 +54,8 @@ public final class Warp extends Threads {
       valuesOf(slot).fill(this, register(slot));
     }
     if (!hasRun) {
-      slotsToFill = Arrays.stream(slotsToFill).filter(slot -> valuesOf(slot).dependsOnBlock()).toArray();
+      slotsToFill =
+          Arrays.stream(slotsToFill).filter(slot -> valuesOf(slot).dependsOnBlock()).toArray();
       hasRun = true;
     }
   }
@@ -62,7 +65,9 @@ public final class Warp extends Threads {
   }
 
   /** Runs at least one step and at most a number of them, and returns how many it ran. */
-  public int run(int budget) { wake(); int ran = 0;
+  public int run(int budget) {
+    wake();
+    int ran = 0;
     while (active != 0 && ran < budget) {
       int end = Math.min(code.stretchEnds[next], Math.min(nextReady, next + budget - ran));
       if (end > next && !isFollowed) {
@@ -96,7 +101,9 @@ public final class Warp extends Threads {
       mask &= lanesWhere(step.guard()) ^ step.guardFlip();
     }
     if (isFollowed) {
-      observer.beforeStep(step, active, mask); } if (mask != 0) {
+      observer.beforeStep(step, active, mask);
+    }
+    if (mask != 0) {
       step.operation().execute(this, mask);
     }
   }
@@ -111,16 +118,21 @@ public final class Warp extends Threads {
     int at = start;
     do {
       SharedLoad load = loads[at];
-      if (mask == ALL && computations[at] instanceof Copy copy) { registers.copy(copy); } else if (load == null) {
+      if (mask == ALL && computations[at] instanceof Copy copy) {
+        registers.copy(copy);
+      } else if (load == null) {
         requireNonNull(computations[at]).execute(this, mask);
-      } else { current = at;
- if (mask != ALL || !sharedReader.tryRead(load, at, sameAddressesAs[at] >= start)) { load.execute(this, mask); } }
+      } else {
+        current = at;
+        if (mask != ALL || !sharedReader.tryRead(load, at, sameAddressesAs[at] >= start)) {
+          load.execute(this, mask);
+        }
+      }
     } while (++at < end && !isFollowed);
     next = at;
     return at - start;
   }
 
-  
   /** Ends the threads of active lanes. Nobody waits for them any longer. */
   public void exit(int lanes) {
     end(lanes);

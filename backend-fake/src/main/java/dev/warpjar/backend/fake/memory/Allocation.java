@@ -1,8 +1,5 @@
 package dev.warpjar.backend.fake.memory;
 
-import dev.warpjar.backend.fake.check.race.ReuseOrder;
-import dev.warpjar.backend.fake.check.race.Ticket;
-import dev.warpjar.backend.fake.check.race.WholePageUses;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -33,14 +30,14 @@ public final class Allocation {
   public final String name;
 
   /** What an observer keeps about it. It is set before any command knows the address. */
- public @Nullable Object notes;
+  public @Nullable Object notes;
 
- /** Whether its unwritten bytes are zeros that a kernel may read, and whether one has. */
- public boolean hasPresetZeros;
+  /** Whether its unwritten bytes are zeros that a kernel may read, and whether one has. */
+  public boolean hasPresetZeros;
 
- public volatile boolean areZerosReliedOn;
+  public volatile boolean areZerosReliedOn;
 
- private final AddressSpace space;
+  private final AddressSpace space;
   private final HeapBudget budget;
   private final @Nullable Page[] pages;
   private final @Nullable MemorySegment pinned;
@@ -48,7 +45,6 @@ public final class Allocation {
   private @Nullable UniformPage @Nullable [] uniformPages;
   private long committedBytes;
   private volatile boolean freed;
-  
 
   /** Receives the part of a range that lies in one page. */
   public interface PieceVisitor {
@@ -80,27 +76,32 @@ public final class Allocation {
     untouched = new UniformPage(defined ? 0 : Page.POISON, defined, null);
   }
 
-  
-
   /** Puts zeros in place of the poison, before anything has used it. */
- public synchronized void presetZeros() { untouched = untouched.withContent(0, false); hasPresetZeros = true; }
+  public synchronized void presetZeros() {
+    untouched = untouched.withContent(0, false);
+    hasPresetZeros = true;
+  }
 
- /** Returns the first address in a range whose byte is written, or is not, as asked; else -1. */
- public long findByte(long start, long end, boolean written) {
-   for (long at = start; at < end; ) {
-     int piece = (int) Math.min(end - at, PAGE_BYTES - (at - address) % PAGE_BYTES);
-     UniformPage uniform = uniformPage(at);
-     if (uniform == null) {
-       Page page = page(at);
-       int found = page.defined.find((int) (at - page.base), piece, written);
-       if (found >= 0) { return page.base + found; }
-     } else if (uniform.defined() == written) { return at; }
-     at += piece;
-   }
-   return -1;
- }
+  /** Returns the first address in a range whose byte is written, or is not, as asked; else -1. */
+  public long findByte(long start, long end, boolean written) {
+    for (long at = start; at < end; ) {
+      int piece = (int) Math.min(end - at, PAGE_BYTES - (at - address) % PAGE_BYTES);
+      UniformPage uniform = uniformPage(at);
+      if (uniform == null) {
+        Page page = page(at);
+        int found = page.defined.find((int) (at - page.base), piece, written);
+        if (found >= 0) {
+          return page.base + found;
+        }
+      } else if (uniform.defined() == written) {
+        return at;
+      }
+      at += piece;
+    }
+    return -1;
+  }
 
- public boolean isFreed() {
+  public boolean isFreed() {
     return freed;
   }
 

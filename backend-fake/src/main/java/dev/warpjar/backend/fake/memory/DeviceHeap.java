@@ -4,21 +4,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code malloc} and {@code free} in a kernel draw on. */
 public final class DeviceHeap {
-  
+
   private static final long OVERHEAD = 64;
 
   private final AddressSpace addresses;
-  private long capacity = 8 << 20; private long used;
+  private long capacity = 8 << 20;
+  private long used;
 
   public DeviceHeap(AddressSpace addresses) {
     this.addresses = addresses;
   }
 
-  public synchronized long capacity() { return capacity; }
+  public synchronized long capacity() {
+    return capacity;
+  }
 
- public synchronized void resize(long bytes) { capacity = bytes; }
+  public synchronized void resize(long bytes) {
+    capacity = bytes;
+  }
 
- /** Returns null when there is no room. */
+  /** Returns null when there is no room. */
   public synchronized @Nullable Allocation malloc(long size) {
     if (size < 0 || size > capacity - used - OVERHEAD) {
       return null;

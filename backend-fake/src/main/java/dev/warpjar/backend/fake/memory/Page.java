@@ -2,8 +2,6 @@ package dev.warpjar.backend.fake.memory;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-
-import dev.warpjar.backend.fake.check.race.Footprints;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -18,7 +16,9 @@ public final class Page {
   private static final VarHandle SHORTS = view(short[].class);
   private static final VarHandle INTS = view(int[].class);
   private static final VarHandle FLOATS = view(float[].class);
-  private static final VarHandle LONGS = view(long[].class); private static final ValueLayout ROW_FLOAT = ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONGS = view(long[].class);
+  private static final ValueLayout ROW_FLOAT =
+      ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   /** What fresh memory holds: a NaN in every floating-point type, and no plausible integer. */
   public static final long POISON = 0x7FFB_7FFB_7FFB_7FFBL;
@@ -46,7 +46,6 @@ public final class Page {
     this(space, base, size, null, _ -> {});
   }
 
-  
   Page(Space space, long base, int size, @Nullable HostBytes host, LongConsumer onHeapChange) {
     this.host = host;
     this.space = space;
@@ -82,25 +81,28 @@ public final class Page {
   }
 
   /** Reads 32 words in a row, as floats with the same bits. */
- public void readRow(int offset, float[] values) {
-   MemorySegment.copy(MemorySegment.ofArray(bytes), ROW_FLOAT, offset, values, 0, Integer.SIZE);
- }
+  public void readRow(int offset, float[] values) {
+    MemorySegment.copy(MemorySegment.ofArray(bytes), ROW_FLOAT, offset, values, 0, Integer.SIZE);
+  }
 
- /** Writes 32 floats in a row. */
- public void writeRow(int offset, float[] values) { MemorySegment.copy(values, 0, MemorySegment.ofArray(bytes), ROW_FLOAT, offset, Integer.SIZE); }
+  /** Writes 32 floats in a row. */
+  public void writeRow(int offset, float[] values) {
+    MemorySegment.copy(values, 0, MemorySegment.ofArray(bytes), ROW_FLOAT, offset, Integer.SIZE);
+  }
 
- /** Returns the mask of the 32 floats that differ from the words of a row. */
- public int differences(int offset, float[] values) {
-   byte[] row = bytes;
-   int differing = 0;
-   for (int i = 0; i < Integer.SIZE; i++) {
-     int difference = getInt(row, offset + i * Integer.BYTES) ^ Float.floatToRawIntBits(values[i]);
-     differing |= (difference | -difference) >>> 31 << i;
-   }
-   return differing;
- }
+  /** Returns the mask of the 32 floats that differ from the words of a row. */
+  public int differences(int offset, float[] values) {
+    byte[] row = bytes;
+    int differing = 0;
+    for (int i = 0; i < Integer.SIZE; i++) {
+      int difference = getInt(row, offset + i * Integer.BYTES) ^ Float.floatToRawIntBits(values[i]);
+      differing |= (difference | -difference) >>> 31 << i;
+    }
+    return differing;
+  }
 
- /** Writes a word at each of 32 offsets plus a bias, and returns the mask of those that differed.
+  /**
+   * Writes a word at each of 32 offsets plus a bias, and returns the mask of those that differed.
    */
   public int scatterWords(int[] offsets, int bias, long[] values) {
     byte[] to = bytes;

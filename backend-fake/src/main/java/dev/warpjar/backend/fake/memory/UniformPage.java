@@ -2,8 +2,6 @@ package dev.warpjar.backend.fake.memory;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.warpjar.backend.fake.check.race.WholePageUses;
-
 /**
  * A global page that repeats 8 bytes, and so needs no storage. Neighbours that are alike share one.
  *
@@ -11,10 +9,13 @@ import dev.warpjar.backend.fake.check.race.WholePageUses;
  * @param defined whether all of its bytes hold a value, or none
  * @param notes what an observer keeps about it, which is immutable too
  */
-public record UniformPage(long pattern, boolean defined, @Nullable Object notes) { public UniformPage withContent(long pattern, boolean defined) { return new UniformPage(pattern, defined, notes);
+public record UniformPage(long pattern, boolean defined, @Nullable Object notes) {
+  public UniformPage withContent(long pattern, boolean defined) {
+    return new UniformPage(pattern, defined, notes);
   }
 
-  public UniformPage withNotes(Object notes) { return new UniformPage(pattern, defined, notes);
+  public UniformPage withNotes(Object notes) {
+    return new UniformPage(pattern, defined, notes);
   }
 
   public boolean hasContentOf(UniformPage other) {

@@ -10,7 +10,9 @@ final class BlockQueue {
   private final AtomicLong next = new AtomicLong();
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
-  BlockQueue(long count) { this.count = count; }
+  BlockQueue(long count) {
+    this.count = count;
+  }
 
   /** Returns the number of the next block, or -1. They start in order, as some kernels need. */
   long claim() {
@@ -18,10 +20,16 @@ final class BlockQueue {
     return block < count ? block : -1;
   }
 
-  long unstarted() { return Math.max(0, count - next.get()); }
+  long unstarted() {
+    return Math.max(0, count - next.get());
+  }
 
   /** Keeps the first failure. */
-  void fail(RuntimeException cause) { failure.compareAndSet(null, cause); }
+  void fail(RuntimeException cause) {
+    failure.compareAndSet(null, cause);
+  }
 
-  @Nullable RuntimeException failure() { return failure.get(); }
+  @Nullable RuntimeException failure() {
+    return failure.get();
+  }
 }

@@ -1,16 +1,15 @@
 package dev.warpjar.backend.fake.schedule;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Grid;
-import dev.warpjar.backend.fake.memory.HeapBudget;
-import java.util.List;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Observers;
 import dev.warpjar.backend.fake.machine.Warp;
-
+import dev.warpjar.backend.fake.memory.HeapBudget;
 import dev.warpjar.fake.Finding.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Runs a launch a turn at a time. Between turns no thread works on it. */
 public final class GridRun {
@@ -31,7 +30,8 @@ public final class GridRun {
     int resident = (int) Math.min(blocks.count, grid.request.residentBlocks());
     int workers = machine.shuffle() != null ? 1 : Math.min(resident, machine.settings().threads());
     for (int i = 0; i < workers; i++) {
-      multiprocessors.add(new Multiprocessor(grid, blocks, observers, Math.ceilDiv(resident, workers)));
+      multiprocessors.add(
+          new Multiprocessor(grid, blocks, observers, Math.ceilDiv(resident, workers)));
     }
   }
 
@@ -43,8 +43,13 @@ public final class GridRun {
    */
   public Progress advance(long deadline) {
     grid.startTurn();
- Progress progress = hasStarted ? runOnAll(deadline) : runOn(multiprocessors.getFirst(), System.nanoTime() + SOLO_NANOS);
- hasStarted = true; grid.endTurn(); RuntimeException failed = blocks.failure();
+    Progress progress =
+        hasStarted
+            ? runOnAll(deadline)
+            : runOn(multiprocessors.getFirst(), System.nanoTime() + SOLO_NANOS);
+    hasStarted = true;
+    grid.endTurn();
+    RuntimeException failed = blocks.failure();
     if (failed != null) {
       throw failed;
     }
@@ -95,11 +100,17 @@ public final class GridRun {
   }
 
   private Fault overtime() {
-    List<ResidentBlock> resident = multiprocessors.stream().flatMap(Multiprocessor::blocks).toList();
+    List<ResidentBlock> resident =
+        multiprocessors.stream().flatMap(Multiprocessor::blocks).toList();
     if (resident.isEmpty()) {
-      return grid.fault(Kind.TIME_LIMIT,
+      return grid.fault(
+          Kind.TIME_LIMIT,
           "Kernel %s has started %d of %d blocks at its time limit of %s. Raise the limit."
-              .formatted(grid.kernel(), blocks.count - blocks.unstarted(), blocks.count, grid.describeTimeLimit()));
+              .formatted(
+                  grid.kernel(),
+                  blocks.count - blocks.unstarted(),
+                  blocks.count,
+                  grid.describeTimeLimit()));
     }
     Warp warp = resident.getFirst().firstRunnableWarp();
     if (stall.isSteady()) {
@@ -115,5 +126,4 @@ public final class GridRun {
     }
     return warp.stillRunning(warp.pointAtNextStep());
   }
-
-  }
+}

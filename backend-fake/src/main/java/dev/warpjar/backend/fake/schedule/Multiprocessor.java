@@ -2,7 +2,6 @@ package dev.warpjar.backend.fake.schedule;
 
 import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.Observers;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -17,13 +16,17 @@ final class Multiprocessor {
   private static final int PASSES_BEFORE_GROWING = 8;
   private static final int PASSES_BEFORE_GIVING_UP = 32;
 
-  private final Grid grid; private final BlockQueue queue; private final Observers observers;
+  private final Grid grid;
+  private final BlockQueue queue;
+  private final Observers observers;
   private final int capacity;
   private final List<ResidentBlock> resident = new ArrayList<>();
   private int wanted;
   private int fruitlessPasses;
 
-  Multiprocessor(Grid grid, BlockQueue queue, Observers observers, int capacity) { this.queue = queue; this.observers = observers;
+  Multiprocessor(Grid grid, BlockQueue queue, Observers observers, int capacity) {
+    this.queue = queue;
+    this.observers = observers;
     this.grid = grid;
     this.capacity = capacity;
     int atFirst = grid.machine.shuffle() == null ? 1 : SHUFFLED_BLOCKS;

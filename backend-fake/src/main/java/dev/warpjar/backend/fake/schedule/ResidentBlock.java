@@ -1,22 +1,21 @@
 package dev.warpjar.backend.fake.schedule;
 
-import java.util.Arrays;
 import dev.warpjar.backend.fake.machine.Barriers;
 import dev.warpjar.backend.fake.machine.Block;
-import java.util.stream.Collectors;
 import dev.warpjar.backend.fake.machine.Fault;
-import java.util.function.Function;
 import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.Messages;
 import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Observers;
-import dev.warpjar.backend.fake.memory.Page;
-import java.util.random.RandomGenerator;
 import dev.warpjar.backend.fake.machine.Threads;
-import java.util.TreeMap;
 import dev.warpjar.backend.fake.machine.Warp;
-
+import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.fake.Finding.Kind;
+import java.util.Arrays;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 
 /** Gives a block's warps their turns. It is reused for one block after another. */
 final class ResidentBlock {
@@ -68,7 +67,9 @@ final class ResidentBlock {
     } else {
       runInOrder();
     }
-    return block.liveWarps() == 0 ? Progress.DONE : block.waits ? Progress.WAITING : Progress.RUNNING;
+    return block.liveWarps() == 0
+        ? Progress.DONE
+        : block.waits ? Progress.WAITING : Progress.RUNNING;
   }
 
   private void runInOrder() {
@@ -86,7 +87,9 @@ final class ResidentBlock {
 
   private void runShuffled(RandomGenerator shuffle) {
     // A visit may be too short to show a wait, so the last verdict stands until the next long one.
-    for (int turns = shuffle.nextInt(2 * warps.length + 1); turns > 0 && block.liveWarps() > 0; turns--) {
+    for (int turns = shuffle.nextInt(2 * warps.length + 1);
+        turns > 0 && block.liveWarps() > 0;
+        turns--) {
       int first = shuffle.nextInt(warps.length);
       int tried = 0;
       while (!warps[(first + tried) % warps.length].canRun()) {
@@ -119,7 +122,8 @@ final class ResidentBlock {
             .values()
             .stream()
             .collect(Collectors.joining("; "));
-    return grid.fault(Kind.DEADLOCK,
+    return grid.fault(
+        Kind.DEADLOCK,
         "Deadlock in kernel %s, block %s: %s. Make every thread that is waited for reach the same barrier or collective."
             .formatted(grid.kernel(), Messages.point(block.index()), waiters));
   }

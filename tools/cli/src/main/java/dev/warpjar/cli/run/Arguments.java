@@ -67,7 +67,8 @@ final class Arguments {
   private Object value(int index, KernelParameter parameter, Device device) throws IOException {
     return switch (arguments.get(index)) {
       case Argument.Scalar(var type, var value) when type.fits(parameter) -> value;
-      case Argument.Zeros(var bytes, _) when takesArray(parameter) -> OutputArrays.on(device).zeros(bytes);
+      case Argument.Zeros(var bytes, _) when takesArray(parameter) ->
+          OutputArrays.on(device).zeros(bytes);
       case Argument.FromFile(var from, _) when takesArray(parameter) -> upload(from, device);
       case Argument.FromFile(var from, var to)
           when parameter.kind() == Kind.BYTES && to.isEmpty() ->
@@ -94,8 +95,6 @@ final class Arguments {
     }
     return forms.stream().collect(joining(" or "));
   }
-
-  
 
   private static DeviceArray upload(Path file, Device device) throws IOException {
     if (!Files.isRegularFile(file)) {

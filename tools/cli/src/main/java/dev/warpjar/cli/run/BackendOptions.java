@@ -42,10 +42,12 @@ final class BackendOptions {
       description = "Skip the fake's search for races and uninitialised reads.")
   boolean noChecks;
 
-  @Option(names = "--strict", description = "Run on the fake, and also fail if a byte of an out: array stays unwritten.")
- boolean strict;
+  @Option(
+      names = "--strict",
+      description = "Run on the fake, and also fail if a byte of an out: array stays unwritten.")
+  boolean strict;
 
- Optional<Duration> timeout() {
+  Optional<Duration> timeout() {
     if (seconds == null) {
       return Optional.empty();
     }
@@ -59,17 +61,28 @@ final class BackendOptions {
    * Returns the chosen backend. If that is the fake, its kernels print to {@code out}, and its
    * findings are the caller's to report.
    */
-  Backend backend(PrintWriter out) { if (strict && noChecks) { throw Failure.badInput("--strict needs the checks. Remove --no-checks."); }
+  Backend backend(PrintWriter out) {
+    if (strict && noChecks) {
+      throw Failure.badInput("--strict needs the checks. Remove --no-checks.");
+    }
     FAKES_LOG.setLevel(Level.SEVERE);
     FakeBackend.Builder fake =
-        FakeBackend.builder().checks(!noChecks).strict(strict).output(text -> out.append(text).flush());
+        FakeBackend.builder()
+            .checks(!noChecks)
+            .strict(strict)
+            .output(text -> out.append(text).flush());
     timeout().ifPresent(fake::timeLimit);
     if (profile != null || strict) {
       if (name != null && !name.equals("fake")) {
         throw Failure.badInput(
-            (strict ? "--strict" : "--profile") + " describes the fake, and --backend names " + name + ". Remove one of them.");
+            (strict ? "--strict" : "--profile")
+                + " describes the fake, and --backend names "
+                + name
+                + ". Remove one of them.");
       }
-      return fake.profile(profile == null ? DeviceProfile.H100 : DeviceProfile.of(PtxTier.parse(profile))).build();
+      return fake.profile(
+              profile == null ? DeviceProfile.H100 : DeviceProfile.of(PtxTier.parse(profile)))
+          .build();
     }
     Backend chosen = name != null ? Backends.named(name) : Backends.preferred();
     return chosen instanceof FakeBackend ? fake.build() : chosen;

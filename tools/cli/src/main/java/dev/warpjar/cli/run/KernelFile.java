@@ -1,18 +1,11 @@
 package dev.warpjar.cli.run;
 
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.area.StoredArea;
-
-import dev.warpjar.ptx.syntax.CppNames;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.Device;
 import dev.warpjar.Kernel;
 import dev.warpjar.area.KernelArea;
+import dev.warpjar.area.StoredArea;
 import dev.warpjar.cli.Failure;
 import dev.warpjar.compiler.command.SingleFile;
 import dev.warpjar.compiler.model.BuildException;
@@ -20,11 +13,15 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxSyntaxException;
-import dev.warpjar.ptx.syntax.MangledName;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.PtxModule;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The FILE of a run: PTX, or CUDA C++ that is compiled for the device. */
 final class KernelFile {
@@ -43,7 +40,9 @@ final class KernelFile {
   Kernel load(String kernelName, Device device) {
     try {
       boolean cuda = path.toString().matches("(?is).*\\.cu");
-      String name = String.valueOf(path.getFileName()); KernelArea area = cuda ? compiled(name, device) : KernelArea.ofPtx(name, text); String symbol =
+      String name = String.valueOf(path.getFileName());
+      KernelArea area = cuda ? compiled(name, device) : KernelArea.ofPtx(name, text);
+      String symbol =
           symbolOf(kernelName, area.kernels().stream().map(KernelSignature::name).toList());
       return device.load(area).kernel(symbol);
     } catch (PtxSyntaxException e) {
@@ -56,17 +55,19 @@ final class KernelFile {
   }
 
   private KernelArea compiled(String name, Device device) {
- Map<String, byte[]> files = SingleFile.compile(path, device.caps().capability());
- return new StoredArea(name) {
-   @Override protected @Nullable InputStream open(String file) {
-     byte[] content = files.get(file);
-     return content == null ? null : new ByteArrayInputStream(content);
-   }
- };
- }
+    Map<String, byte[]> files = SingleFile.compile(path, device.caps().capability());
+    return new StoredArea(name) {
+      @Override
+      protected @Nullable InputStream open(String file) {
+        byte[] content = files.get(file);
+        return content == null ? null : new ByteArrayInputStream(content);
+      }
+    };
+  }
 
- private String symbolOf(String name, List<String> symbols) {
-    List<String> matches = CppNames.find(name, symbols); if (matches.size() == 1) {
+  private String symbolOf(String name, List<String> symbols) {
+    List<String> matches = CppNames.find(name, symbols);
+    if (matches.size() == 1) {
       return matches.getFirst();
     }
     if (symbols.isEmpty()) {

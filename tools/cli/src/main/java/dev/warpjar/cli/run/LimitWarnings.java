@@ -1,7 +1,6 @@
 package dev.warpjar.cli.run;
 
 import java.io.PrintWriter;
-
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -19,14 +18,19 @@ final class LimitWarnings extends Handler implements AutoCloseable {
     log.addHandler(this);
   }
 
-  @Override public void publish(LogRecord warning) {
+  @Override
+  public void publish(LogRecord warning) {
     err.println("warning: " + warning.getMessage());
     flush();
   }
 
-  @Override public void flush() { err.flush(); }
+  @Override
+  public void flush() {
+    err.flush();
+  }
 
-  @Override public void close() {
+  @Override
+  public void close() {
     log.removeHandler(this);
     log.setUseParentHandlers(true);
   }

@@ -1,19 +1,21 @@
 package dev.warpjar.cli.run;
 
-import java.lang.foreign.Arena;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.fake.FakeBackend;
-import java.util.List;
-import java.util.Optional;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.spi.simulation.Simulator;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.Optional;
 
 /** Makes the arrays of {@code out:}, and in strict mode has the fake check what is left of them. */
 record OutputArrays(Device device, Optional<Simulator> strict) {
   static OutputArrays on(Device device) {
-    Optional<Simulator> simulator = device.backend() instanceof FakeBackend fake && fake.probe() instanceof Probe.Ready ready
-        ? ready.driver().feature(Simulator.class) : Optional.empty();
+    Optional<Simulator> simulator =
+        device.backend() instanceof FakeBackend fake && fake.probe() instanceof Probe.Ready ready
+            ? ready.driver().feature(Simulator.class)
+            : Optional.empty();
     return new OutputArrays(device, simulator.filter(Simulator::isStrict));
   }
 

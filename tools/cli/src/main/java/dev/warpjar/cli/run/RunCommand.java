@@ -1,9 +1,5 @@
 package dev.warpjar.cli.run;
 
-import dev.warpjar.ptx.syntax.CppNames;
-import dev.warpjar.model.DeviceLimit;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.warpjar.Device;
@@ -14,7 +10,9 @@ import dev.warpjar.cli.Failure;
 import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.fake.Finding;
 import dev.warpjar.model.DeviceFaultException;
+import dev.warpjar.model.DeviceLimit;
 import dev.warpjar.model.Dim3;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.spi.Backend;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -88,16 +87,25 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--cooperative", description = "Let the whole grid synchronise.")
   boolean cooperative;
 
-  @Option(names = "--stack", paramLabel = "BYTES", description = "Each thread's stack, for recursion and alloca. Default: 1024.")
- @Nullable Long stackBytes;
+  @Option(
+      names = "--stack",
+      paramLabel = "BYTES",
+      description = "Each thread's stack, for recursion and alloca. Default: 1024.")
+  @Nullable Long stackBytes;
 
- @Option(names = "--heap", paramLabel = "BYTES", description = "The heap of malloc. Default: 8 MiB.")
- @Nullable Long heapBytes;
+  @Option(
+      names = "--heap",
+      paramLabel = "BYTES",
+      description = "The heap of malloc. Default: 8 MiB.")
+  @Nullable Long heapBytes;
 
- @Option(names = "--printf", paramLabel = "BYTES", description = "The buffer of printf. Default: 1 MiB or more.")
- @Nullable Long printfBytes;
+  @Option(
+      names = "--printf",
+      paramLabel = "BYTES",
+      description = "The buffer of printf. Default: 1 MiB or more.")
+  @Nullable Long printfBytes;
 
- @Mixin BackendOptions backendOptions;
+  @Mixin BackendOptions backendOptions;
 
   @Override
   public Integer call() throws IOException {
@@ -109,7 +117,11 @@ public final class RunCommand implements Callable<Integer> {
 
     Device device = Device.open(backend);
     boolean abandoned = false;
-    try (var _ = new LimitWarnings(spec.commandLine().getErr())) { setLimit(device, DeviceLimit.STACK_BYTES, stackBytes); setLimit(device, DeviceLimit.MALLOC_HEAP_BYTES, heapBytes); setLimit(device, DeviceLimit.PRINTF_BYTES, printfBytes); Kernel kernel = source.load(kernelName, device);
+    try (var _ = new LimitWarnings(spec.commandLine().getErr())) {
+      setLimit(device, DeviceLimit.STACK_BYTES, stackBytes);
+      setLimit(device, DeviceLimit.MALLOC_HEAP_BYTES, heapBytes);
+      setLimit(device, DeviceLimit.PRINTF_BYTES, printfBytes);
+      Kernel kernel = source.load(kernelName, device);
       List<Object> values = arguments.values(kernel.signature(), device);
       kernel.launch(cooperative ? shape.cooperative() : shape, values.toArray());
       // The fake stops a kernel itself, and says where it was.
@@ -118,9 +130,12 @@ public final class RunCommand implements Callable<Integer> {
       abandoned = !finishes(device.defaultStream(), limit);
       if (abandoned) {
         throw Failure.failed(
-            CppNames.of(kernel.signature().name()) + " did not finish in time. Look for an endless loop, or raise --timeout.");
+            CppNames.of(kernel.signature().name())
+                + " did not finish in time. Look for an endless loop, or raise --timeout.");
       }
-      OutputArrays.on(device).check(arguments.outputArrays(values)); failOnFindings(backend); outputs.write(arguments.outputArrays(values));
+      OutputArrays.on(device).check(arguments.outputArrays(values));
+      failOnFindings(backend);
+      outputs.write(arguments.outputArrays(values));
       return 0;
     } catch (DeviceFaultException e) {
       failOnFindings(backend);
@@ -132,9 +147,13 @@ public final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private static void setLimit(Device device, DeviceLimit limit, @Nullable Long bytes) { if (bytes != null) { device.setLimit(limit, bytes); } }
+  private static void setLimit(Device device, DeviceLimit limit, @Nullable Long bytes) {
+    if (bytes != null) {
+      device.setLimit(limit, bytes);
+    }
+  }
 
- private static boolean finishes(DeviceStream stream, Optional<Duration> limit) {
+  private static boolean finishes(DeviceStream stream, Optional<Duration> limit) {
     if (limit.isPresent()) {
       return stream.synchronize(limit.get());
     }

@@ -51,50 +51,59 @@ class RunCommandTest {
     assertThat(folder.resolve("a:b")).hasBinaryContent(floats(-1, -2, -3, -4, 0));
   }
 
-  @Test void strictModeFailsAnOutputThatStaysPartlyUnwritten() throws IOException {
- writeKernel("", "st.global.u32 [at], 5;");
- succeeds("@k.ptx k --grid 1 --block 1 --strict out:4:@z");
- Invocation run = run("@k.ptx k --grid 1 --block 1 --strict out:8:@y");
- assertThat(run.exitCode()).isEqualTo(1);
- assertThat(run.err()).contains("no file was written", "offset 4");
- assertThat(folder.resolve("y")).hasBinaryContent(Y);
- }
+  @Test
+  void strictModeFailsAnOutputThatStaysPartlyUnwritten() throws IOException {
+    writeKernel("", "st.global.u32 [at], 5;");
+    succeeds("@k.ptx k --grid 1 --block 1 --strict out:4:@z");
+    Invocation run = run("@k.ptx k --grid 1 --block 1 --strict out:8:@y");
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.err()).contains("no file was written", "offset 4");
+    assertThat(folder.resolve("y")).hasBinaryContent(Y);
+  }
 
- @Test void inStrictModeAKernelMayStillAddToTheZeros() {
- succeeds(AXPY + "f32:-1 in:@x out:20:@z --strict");
- assertThat(folder.resolve("z")).hasBinaryContent(floats(-1, -2, -3, -4, 0));
- }
+  @Test
+  void inStrictModeAKernelMayStillAddToTheZeros() {
+    succeeds(AXPY + "f32:-1 in:@x out:20:@z --strict");
+    assertThat(folder.resolve("z")).hasBinaryContent(floats(-1, -2, -3, -4, 0));
+  }
 
- @Test void theStackCanBeRaised() throws IOException {
- writeKernel("", "alloca.u64 at, 2000;");
- assertThat(run("@k.ptx k --grid 1 --block 1 out:4:@z").err()).contains("Stack overflow", "--stack");
- succeeds("@k.ptx k --grid 1 --block 1 --stack 2048 out:4:@z");
- }
+  @Test
+  void theStackCanBeRaised() throws IOException {
+    writeKernel("", "alloca.u64 at, 2000;");
+    assertThat(run("@k.ptx k --grid 1 --block 1 out:4:@z").err())
+        .contains("Stack overflow", "--stack");
+    succeeds("@k.ptx k --grid 1 --block 1 --stack 2048 out:4:@z");
+  }
 
- @Test void itSaysWhenOnlyAnEstimateLetsABlockPass() throws IOException {
- StringBuilder loads = new StringBuilder();
- StringBuilder stores = new StringBuilder();
- for (int i = 0; i < 100; i++) {
-   loads.append("ld.volatile.global.u32 r%d, [at];".formatted(i));
-   stores.append("st.volatile.global.u32 [at], r%d;".formatted(i));
- }
- writeKernel(".reg .u32 r<100>;", loads.append(stores).toString());
- assertThat(run("@k.ptx k --grid 1 --block 256 out:4:@z").err()).isEmpty();
- Invocation run = run("@k.ptx k --grid 1 --block 1024 out:4:@z");
- assertThat(run.exitCode()).isZero();
- assertThat(run.err()).containsOnlyOnce("only an estimate");
- }
+  @Test
+  void itSaysWhenOnlyAnEstimateLetsABlockPass() throws IOException {
+    StringBuilder loads = new StringBuilder();
+    StringBuilder stores = new StringBuilder();
+    for (int i = 0; i < 100; i++) {
+      loads.append("ld.volatile.global.u32 r%d, [at];".formatted(i));
+      stores.append("st.volatile.global.u32 [at], r%d;".formatted(i));
+    }
+    writeKernel(".reg .u32 r<100>;", loads.append(stores).toString());
+    assertThat(run("@k.ptx k --grid 1 --block 256 out:4:@z").err()).isEmpty();
+    Invocation run = run("@k.ptx k --grid 1 --block 1024 out:4:@z");
+    assertThat(run.exitCode()).isZero();
+    assertThat(run.err()).containsOnlyOnce("only an estimate");
+  }
 
- private void writeKernel(String registers, String body) throws IOException {
- Files.writeString(folder.resolve("k.ptx"), """
+  private void writeKernel(String registers, String body) throws IOException {
+    Files.writeString(
+        folder.resolve("k.ptx"),
+        """
    .version 8.0
    .target sm_75
    .address_size 64
    .entry k(.param .u64 out) { .reg .u64 at; %s ld.param.u64 at, [out]; %s }
-   """.formatted(registers, body));
- }
+   """
+            .formatted(registers, body));
+  }
 
- @Test void replacesAFileThroughALinkAndKeepsItsPermissions() throws IOException {
+  @Test
+  void replacesAFileThroughALinkAndKeepsItsPermissions() throws IOException {
     var permissions = PosixFilePermissions.fromString("rw-r-----");
     Files.setPosixFilePermissions(folder.resolve("y"), permissions);
     Files.createSymbolicLink(folder.resolve("link"), Path.of("y"));

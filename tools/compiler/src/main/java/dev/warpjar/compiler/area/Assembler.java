@@ -1,16 +1,15 @@
 package dev.warpjar.compiler.area;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-import dev.warpjar.compiler.toolkit.PtxasReport;
-
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
 import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.toolkit.Ptxas;
+import dev.warpjar.compiler.toolkit.PtxasReport;
 import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.ptx.PtxTier.Suffix;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.ptx.manifest.Sha256;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Gives each GPU a cubin of the variant that it will choose. */
 record Assembler(Ptxas ptxas, BuildLog log) {
@@ -64,7 +61,11 @@ record Assembler(Ptxas ptxas, BuildLog log) {
           new AreaManifest.Variant(variant.tier(), variant.isa(), variant.sha256(), cubins));
     }
     if (!files.isEmpty()) {
-      var all = new AreaUsage(usages.stream().flatMap(usage -> usage.kernels().stream()).toList(), usages.stream().flatMap(usage -> usage.frames().stream()).toList()); files.put(AreaUsage.FILE_NAME, all.toBytes());
+      var all =
+          new AreaUsage(
+              usages.stream().flatMap(usage -> usage.kernels().stream()).toList(),
+              usages.stream().flatMap(usage -> usage.frames().stream()).toList());
+      files.put(AreaUsage.FILE_NAME, all.toBytes());
     }
     return area.with(new AreaManifest(manifest.name(), manifest.kernels(), variants), files);
   }

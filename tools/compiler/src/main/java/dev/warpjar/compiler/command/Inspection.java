@@ -1,13 +1,12 @@
 package dev.warpjar.compiler.command;
 
-import dev.warpjar.ptx.manifest.AreaUsage;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.area.Summary;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.ptx.manifest.AreaManifest;
+import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.ptx.manifest.ManifestText;
 import dev.warpjar.ptx.syntax.PtxModule;
 import java.io.IOException;
@@ -89,7 +88,8 @@ public final class Inspection {
             area,
             usage == null
                 ? List.of()
-                : AreaUsage.read(read(jar.getInputStream(usage), ManifestText.MAX_LENGTH)).kernels());
+                : AreaUsage.read(read(jar.getInputStream(usage), ManifestText.MAX_LENGTH))
+                    .kernels());
       }
     }
   }

@@ -1,7 +1,7 @@
 package dev.warpjar.compiler.signature;
 
-import java.util.ArrayList;
 import dev.warpjar.ptx.syntax.CppNames;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +19,10 @@ public final class TemplateArguments {
   public static List<String> of(AreaInterface.Kernel kernel) {
     List<String> spelled = split(kernel.name());
     Optional<List<String>> mangled = CppNames.templateArguments(kernel.entry());
- if (mangled.isEmpty()) { return kernel.entry().startsWith("_Z") ? spelled : List.of(); }
- List<String> read = new ArrayList<>(mangled.get());
+    if (mangled.isEmpty()) {
+      return kernel.entry().startsWith("_Z") ? spelled : List.of();
+    }
+    List<String> read = new ArrayList<>(mangled.get());
     for (int i = 0; read.size() == spelled.size() && i < read.size(); i++) {
       if (read.get(i).startsWith("(") && spelled.get(i).matches("[\\w:]+")) {
         read.set(i, spelled.get(i).replaceFirst(".*::", ""));
@@ -42,5 +44,4 @@ public final class TemplateArguments {
     }
     return arguments;
   }
-
 }

@@ -7,7 +7,7 @@ enum Format {
   STAMP("warpjar-stamp", 1),
   /** Version 2 added targets, constants, Java names, and where a declaration comes from. */
   SIGNATURES("warpjar-signatures", 2),
-  
+
   OUTPUTS("warpjar-outputs", 1);
 
   final String word;

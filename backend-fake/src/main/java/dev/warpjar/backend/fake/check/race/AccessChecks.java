@@ -1,20 +1,18 @@
 package dev.warpjar.backend.fake.check.race;
 
+import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.Ordering;
+import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.AddressPattern;
 import dev.warpjar.backend.fake.machine.Block;
 import dev.warpjar.backend.fake.machine.Grid;
-import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.Located;
 import dev.warpjar.backend.fake.machine.Messages;
-import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.machine.Places;
-import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
-import dev.warpjar.backend.fake.check.race.Footprint.Use;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class AccessChecks extends WarpAccess {
   private static final Set<String> COUNTING = Set.of("add", "inc", "dec");
 
-  private final Threads owner; private final BlockRaces block; private final CommandChecks commands;
+  private final Threads owner;
+  private final BlockRaces block;
+  private final CommandChecks commands;
   private final Grid grid;
   // These are not a Page and a Mode, since storing a reference for each access is slow under G1.
   private long pageBase;
@@ -36,86 +36,124 @@ public final class AccessChecks extends WarpAccess {
   private long lastRace = -1;
 
   public AccessChecks(Threads owner, BlockRaces block) {
- super(block.clocks, owner.index);
- this.owner = owner; this.block = block; grid = owner.block.grid;
- commands = new CommandChecks(owner, block.launch.ticket);
- }
+    super(block.clocks, owner.index);
+    this.owner = owner;
+    this.block = block;
+    grid = owner.block.grid;
+    commands = new CommandChecks(owner, block.launch.ticket);
+  }
 
- /** Checks an access to shared or global memory, given the lanes that changed it. */
- public void check(Ordering ordering, Mode mode, Page page, Located at, int changed) {
-   take(ordering, mode, page, at);
-   if (isShared) {
-     SharedHistory array = block.of(page);
-     if (mode != Mode.READ && array.hasCopies()) { findCopies(array.copies()); }
-     findRaces(array.history(), ordering.isStrong() ? array.flags : null, ordering, mode, changed);
-     if (ordering.isVolatile() && mode == Mode.WRITE) {
-       lastVolatileStore = owner.position();
-       lastVolatileLanes = lanes;
-     }
-   } else {
-     Footprint footprint = commands.check(ordering, mode, page, at, changed);
-     LaunchHistory history = block.launch.history;
-     Flags flags = ordering.isStrong() ? history.flagsOf(footprint) : null;
-     findRaces(history.historyOf(footprint), flags, ordering, mode, changed);
-   }
- }
+  /** Checks an access to shared or global memory, given the lanes that changed it. */
+  public void check(Ordering ordering, Mode mode, Page page, Located at, int changed) {
+    take(ordering, mode, page, at);
+    if (isShared) {
+      SharedHistory array = block.of(page);
+      if (mode != Mode.READ && array.hasCopies()) {
+        findCopies(array.copies());
+      }
+      findRaces(array.history(), ordering.isStrong() ? array.flags : null, ordering, mode, changed);
+      if (ordering.isVolatile() && mode == Mode.WRITE) {
+        lastVolatileStore = owner.position();
+        lastVolatileLanes = lanes;
+      }
+    } else {
+      Footprint footprint = commands.check(ordering, mode, page, at, changed);
+      LaunchHistory history = block.launch.history;
+      Flags flags = ordering.isStrong() ? history.flagsOf(footprint) : null;
+      findRaces(history.historyOf(footprint), flags, ordering, mode, changed);
+    }
+  }
 
- @SuppressWarnings("ReferenceEquality")
- private void take(Ordering ordering, Mode mode, Page page, Located at) {
-   pageBase = page.base; isShared = page.space == Space.SHARED; reads = mode == Mode.READ;
-   if (offsets != at.offsets) { offsets = at.offsets; }
-   bytes = at.bytes; lanes = at.lanes; isRow = at.isRow;
-   site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering, mode) : 0);
- }
+  @SuppressWarnings("ReferenceEquality")
+  private void take(Ordering ordering, Mode mode, Page page, Located at) {
+    pageBase = page.base;
+    isShared = page.space == Space.SHARED;
+    reads = mode == Mode.READ;
+    if (offsets != at.offsets) {
+      offsets = at.offsets;
+    }
+    bytes = at.bytes;
+    lanes = at.lanes;
+    isRow = at.isRow;
+    site = Site.of(owner.position(), ordering.isStrong() ? flagsOf(ordering, mode) : 0);
+  }
 
- /** Logs a plain read by all lanes at a pattern's addresses plus a bias, or returns false. */
- public boolean trySharedRead(AddressPattern pattern, int bias, int bytes) {
-   ReadLog.Bookmark logged = pattern.repeats instanceof ReadLog.Bookmark known ? known : new ReadLog.Bookmark(); if (pattern.repeats == null) { pattern.repeats = logged; } site = Site.of(owner.position(), 0); this.bytes = bytes; lanes = Lanes.ALL;
-   pattern.isSeen = pattern.page.defined.isFull() && block.of(pattern.page).history().tryLog(this, pattern.addresses, bias, logged);
-   return pattern.isSeen;
- }
+  /** Logs a plain read by all lanes at a pattern's addresses plus a bias, or returns false. */
+  public boolean trySharedRead(AddressPattern pattern, int bias, int bytes) {
+    ReadLog.Bookmark logged =
+        pattern.repeats instanceof ReadLog.Bookmark known ? known : new ReadLog.Bookmark();
+    if (pattern.repeats == null) {
+      pattern.repeats = logged;
+    }
+    site = Site.of(owner.position(), 0);
+    this.bytes = bytes;
+    lanes = Lanes.ALL;
+    pattern.isSeen =
+        pattern.page.defined.isFull()
+            && block.of(pattern.page).history().tryLog(this, pattern.addresses, bias, logged);
+    return pattern.isSeen;
+  }
 
- /**
-  * Checks the start or the landing of an asynchronous copy. Its bytes hold no value in between.
-  *
-  * @return the lanes whose bytes another copy in flight also writes
-  */
- public int checkCopy(Page page, Located at, long[] sources, boolean hasLanded) {
-   take(Ordering.WEAK, Mode.WRITE, page, at);
-   SharedHistory array = block.of(page);
-   int changed = 0;
-   int contested = 0;
-   for (int rest = lanes; rest != 0; rest &= rest - 1) {
-     int lane = Integer.numberOfTrailingZeros(rest);
-     int offset = offsets[lane];
-     boolean isThere = (at.changed >>> lane & 1) == 0 && page.defined.find(offset, bytes, false) < 0;
-     CopiesInFlight.Overlap overlap = hasLanded ? array.copies().land(offset, bytes)
-         : array.copies().start(offset, bytes, sources[lane], isThere, owner.position(), warp * Lanes.COUNT + lane);
-     boolean repeats = overlap == CopiesInFlight.Overlap.REPEATED;
-     changed |= repeats ? 0 : 1 << lane;
-     contested |= overlap == CopiesInFlight.Overlap.CONTESTED ? 1 << lane : 0;
-     if (hasLanded || !repeats) {
-       page.defined.setRange(offset, bytes, hasLanded && overlap != CopiesInFlight.Overlap.CONTESTED);
-     }
-   }
-   array.history().write(this, changed);
-   return contested;
- }
+  /**
+   * Checks the start or the landing of an asynchronous copy. Its bytes hold no value in between.
+   *
+   * @return the lanes whose bytes another copy in flight also writes
+   */
+  public int checkCopy(Page page, Located at, long[] sources, boolean hasLanded) {
+    take(Ordering.WEAK, Mode.WRITE, page, at);
+    SharedHistory array = block.of(page);
+    int changed = 0;
+    int contested = 0;
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      int offset = offsets[lane];
+      boolean isThere =
+          (at.changed >>> lane & 1) == 0 && page.defined.find(offset, bytes, false) < 0;
+      CopiesInFlight.Overlap overlap =
+          hasLanded
+              ? array.copies().land(offset, bytes)
+              : array
+                  .copies()
+                  .start(
+                      offset,
+                      bytes,
+                      sources[lane],
+                      isThere,
+                      owner.position(),
+                      warp * Lanes.COUNT + lane);
+      boolean repeats = overlap == CopiesInFlight.Overlap.REPEATED;
+      changed |= repeats ? 0 : 1 << lane;
+      contested |= overlap == CopiesInFlight.Overlap.CONTESTED ? 1 << lane : 0;
+      if (hasLanded || !repeats) {
+        page.defined.setRange(
+            offset, bytes, hasLanded && overlap != CopiesInFlight.Overlap.CONTESTED);
+      }
+    }
+    array.history().write(this, changed);
+    return contested;
+  }
 
- private void findCopies(CopiesInFlight copies) {
-   for (int rest = lanes; rest != 0; rest &= rest - 1) {
-     int lane = Integer.numberOfTrailingZeros(rest);
-     int word = copies.findWord(offsets[lane], bytes);
-     if (word >= 0) {
-       owner.report(Kind.DATA_RACE, lane, () ->
-         "%s, where a copy that thread %s started with %s may still land. Let that thread wait for the copy first, since a barrier does not"
-           .formatted(deed(lane), Messages.point(Block.coordinates(copies.threadOf(word), grid.request.block())), grid.describe(copies.positionOf(word))));
-       return;
-     }
-   }
- }
+  private void findCopies(CopiesInFlight copies) {
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      int word = copies.findWord(offsets[lane], bytes);
+      if (word >= 0) {
+        owner.report(
+            Kind.DATA_RACE,
+            lane,
+            () ->
+                "%s, where a copy that thread %s started with %s may still land. Let that thread wait for the copy first, since a barrier does not"
+                    .formatted(
+                        deed(lane),
+                        Messages.point(
+                            Block.coordinates(copies.threadOf(word), grid.request.block())),
+                        grid.describe(copies.positionOf(word))));
+        return;
+      }
+    }
+  }
 
- private static int flagsOf(Ordering ordering, Mode mode) {
+  private static int flagsOf(Ordering ordering, Mode mode) {
     return Site.STRONG
         | (ordering.scope() == Ordering.Scope.DEVICE ? Site.WIDE : 0)
         | (ordering.isVolatile() ? Site.VOLATILE : 0)
@@ -123,7 +161,12 @@ public final class AccessChecks extends WarpAccess {
   }
 
   private void findRaces(
-      @Nullable AccessHistory history, @Nullable Flags flags, Ordering ordering, Mode mode, int changed) { if (flags != null && mode != Mode.WRITE) {
+      @Nullable AccessHistory history,
+      @Nullable Flags flags,
+      Ordering ordering,
+      Mode mode,
+      int changed) {
+    if (flags != null && mode != Mode.WRITE) {
       flags.acquire(this, ordering.acquire());
     }
     if (history != null && mode == Mode.READ) {

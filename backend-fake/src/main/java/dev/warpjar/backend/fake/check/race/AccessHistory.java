@@ -1,10 +1,8 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.decode.Lanes;
-
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the races in one page during one launch.
@@ -23,7 +21,9 @@ public final class AccessHistory {
   private int shift = LARGEST_CELL_SHIFT;
   private long heapBytes;
   private long lastWrite;
-  private boolean hasCells; private @Nullable RowHistory rows; private Records writes = Records.NONE;
+  private boolean hasCells;
+  private @Nullable RowHistory rows;
+  private Records writes = Records.NONE;
   private Records strongWrites = Records.NONE;
   private Records oldReads = Records.NONE;
   private Records newReads = Records.NONE;
@@ -71,39 +71,47 @@ public final class AccessHistory {
   }
 
   /** Remembers an access by its row, or else returns false and uses cells from now on. */
- private boolean tryRow(WarpAccess access, boolean isWrite, int changed) {
-   if (hasCells || isShared) { return false; }
-   if (rows == null && RowHistory.suits(access)) {
-     rows = new RowHistory(pageBytes, access.bytes);
-     heapBytes += rows.heapBytes();
-     onGrowth.accept(rows.heapBytes());
-   }
-   if (rows != null && rows.tryAdd(access, isWrite, changed)) { return true; }
-   hasCells = true;
-   if (rows != null) {
-     takeIn(rows);
-     rows = null;
-   }
-   return false;
- }
+  private boolean tryRow(WarpAccess access, boolean isWrite, int changed) {
+    if (hasCells || isShared) {
+      return false;
+    }
+    if (rows == null && RowHistory.suits(access)) {
+      rows = new RowHistory(pageBytes, access.bytes);
+      heapBytes += rows.heapBytes();
+      onGrowth.accept(rows.heapBytes());
+    }
+    if (rows != null && rows.tryAdd(access, isWrite, changed)) {
+      return true;
+    }
+    hasCells = true;
+    if (rows != null) {
+      takeIn(rows);
+      rows = null;
+    }
+    return false;
+  }
 
- private void takeIn(RowHistory earlier) {
-   fitCellsTo(earlier.bytes());
-   earlier.forEachAccess((offset, stamp, site, wrote) -> {
-     if (wrote) {
-       writes = writes.isEmpty() ? newRecords() : writes;
-       lastWrite = stamp;
-     } else {
-       oldReads = oldReads.isEmpty() ? newRecords() : oldReads;
-     }
-     for (int part = 0; part < earlier.bytes(); part += 1 << shift) {
-       (wrote ? writes : oldReads).set((offset + part) >> shift, stamp, site);
-     }
-   });
- }
+  private void takeIn(RowHistory earlier) {
+    fitCellsTo(earlier.bytes());
+    earlier.forEachAccess(
+        (offset, stamp, site, wrote) -> {
+          if (wrote) {
+            writes = writes.isEmpty() ? newRecords() : writes;
+            lastWrite = stamp;
+          } else {
+            oldReads = oldReads.isEmpty() ? newRecords() : oldReads;
+          }
+          for (int part = 0; part < earlier.bytes(); part += 1 << shift) {
+            (wrote ? writes : oldReads).set((offset + part) >> shift, stamp, site);
+          }
+        });
+  }
 
- /** Checks and remembers a read. */
- public void read(WarpAccess access) { if (tryRow(access, false, 0)) { return; }
+  /** Checks and remembers a read. */
+  public void read(WarpAccess access) {
+    if (tryRow(access, false, 0)) {
+      return;
+    }
     fitCellsTo(access.bytes);
     long barrier = access.clocks.barrierStamp();
     for (int part = 0; lastWrite >= floor(access) && part < access.bytes; part += 1 << shift) {
@@ -202,7 +210,10 @@ public final class AccessHistory {
   }
 
   /** Checks and remembers a write or an atomic, given the lanes that changed the bytes. */
-  public void write(WarpAccess access, int changed) { if (tryRow(access, true, changed)) { return; }
+  public void write(WarpAccess access, int changed) {
+    if (tryRow(access, true, changed)) {
+      return;
+    }
     fitCellsTo(access.bytes);
     boolean strong = Site.has(access.site, Site.STRONG);
     boolean updates = Site.has(access.site, Site.UPDATE);
@@ -216,8 +227,13 @@ public final class AccessHistory {
     long warpStamp = access.clocks.stamp(access.warp);
     lastWrite = warpStamp;
     takeInLog(access.clocks.barrierStamp());
- if (!strong && access.isRow && access.bytes == 1 << shift && tryWriteRow(access, changed, floor, warpStamp)) { return; }
- for (int part = 0; part < access.bytes; part += 1 << shift) {
+    if (!strong
+        && access.isRow
+        && access.bytes == 1 << shift
+        && tryWriteRow(access, changed, floor, warpStamp)) {
+      return;
+    }
+    for (int part = 0; part < access.bytes; part += 1 << shift) {
       if (updates) {
         findWrites(access, access.lanes & ~changed, part, writes);
         findWrites(access, access.lanes & ~changed, part, strongWrites);
@@ -244,13 +260,22 @@ public final class AccessHistory {
   }
 
   /** Remembers a plain write to a row of cells, or returns false if any has a recent access. */
- private boolean tryWriteRow(WarpAccess access, int changed, long floor, long warpStamp) {
-   int first = access.offsets[0] >> shift;
-   if (!writes.isRowBelow(first, floor) || !strongWrites.isRowBelow(first, floor) || !oldReads.isRowBelow(first, floor) || !newReads.isRowBelow(first, floor)) { return false; }
-   for (int lane = 0; lane < Lanes.COUNT; lane++) { writes.set(first + lane, warpStamp + lane, access.site | (~changed >>> lane & 1) * Site.SILENT); } return true;
- }
+  private boolean tryWriteRow(WarpAccess access, int changed, long floor, long warpStamp) {
+    int first = access.offsets[0] >> shift;
+    if (!writes.isRowBelow(first, floor)
+        || !strongWrites.isRowBelow(first, floor)
+        || !oldReads.isRowBelow(first, floor)
+        || !newReads.isRowBelow(first, floor)) {
+      return false;
+    }
+    for (int lane = 0; lane < Lanes.COUNT; lane++) {
+      writes.set(
+          first + lane, warpStamp + lane, access.site | (~changed >>> lane & 1) * Site.SILENT);
+    }
+    return true;
+  }
 
- private static boolean isRecentlyOwn(WarpAccess access, long stamp, long mine) {
+  private static boolean isRecentlyOwn(WarpAccess access, long stamp, long mine) {
     return stamp >= access.clocks.barrierStamp() && BlockClocks.isSameThread(stamp, mine);
   }
 

@@ -1,8 +1,7 @@
 package dev.warpjar.backend.fake.check.race;
 
-import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.code.Ordering;
-
+import dev.warpjar.backend.fake.decode.Lanes;
 import java.util.Arrays;
 
 /**
@@ -32,23 +31,28 @@ public final class BlockClocks {
   private boolean hasClocks;
 
   private final class WarpClocks implements Fences.OwnPast {
- final int index;
- final LaneClocks known = new LaneClocks();
- final Fences inBlock = new Fences();
- final Fences inDevice = new Fences();
- int syncTime;
+    final int index;
+    final LaneClocks known = new LaneClocks();
+    final Fences inBlock = new Fences();
+    final Fences inDevice = new Fences();
+    int syncTime;
 
- WarpClocks(int index) { this.index = index; }
+    WarpClocks(int index) {
+      this.index = index;
+    }
 
- Fences fences(boolean ofDevice) { return ofDevice ? inDevice : inBlock; }
+    Fences fences(boolean ofDevice) {
+      return ofDevice ? inDevice : inBlock;
+    }
 
- @Override public Clock of(int lanes, int time) {
-   Clock own = lanes == Lanes.ALL ? Clock.all(time) : Clock.some(lanes, time);
-   return own.under(block * LANES + index, blockLevels + 1);
- }
- }
+    @Override
+    public Clock of(int lanes, int time) {
+      Clock own = lanes == Lanes.ALL ? Clock.all(time) : Clock.some(lanes, time);
+      return own.under(block * LANES + index, blockLevels + 1);
+    }
+  }
 
- public BlockClocks(long blockCount, int warpCount) {
+  public BlockClocks(long blockCount, int warpCount) {
     int bits = Math.min(BLOCK_BITS, Long.SIZE - Long.numberOfLeadingZeros(blockCount - 1));
     blockLevels = Math.ceilDiv(bits, Clock.LEVEL_BITS);
     warps = new WarpClocks[warpCount];
@@ -64,7 +68,10 @@ public final class BlockClocks {
     known = Clock.ZERO;
     hasClocks = false;
     for (WarpClocks warp : warps) {
-      warp.known.clear(Lanes.ALL); warp.inBlock.clear(); warp.inDevice.clear(); warp.syncTime = 0;
+      warp.known.clear(Lanes.ALL);
+      warp.inBlock.clear();
+      warp.inDevice.clear();
+      warp.syncTime = 0;
     }
     return restarts;
   }
@@ -124,105 +131,108 @@ public final class BlockClocks {
       return;
     }
     for (WarpClocks warp : warps) {
-   known = known.join(warp.known.ofAll(Lanes.ALL));
-   warp.known.clear(Lanes.ALL);
- }
- shareFences(Lanes.ALL >>> -warps.length, Lanes.ALL);
- hasClocks = false;
- }
+      known = known.join(warp.known.ofAll(Lanes.ALL));
+      warp.known.clear(Lanes.ALL);
+    }
+    shareFences(Lanes.ALL >>> -warps.length, Lanes.ALL);
+    hasClocks = false;
+  }
 
- /** After "fence, barrier", one thread may raise the flag for all; and the reverse for a reader. */
- void shareFences(int warpMask, int lanes) {
-   if (hasClocks) {
-     shareFences(warpMask, lanes, false);
-     shareFences(warpMask, lanes, true);
-   }
- }
+  /**
+   * After "fence, barrier", one thread may raise the flag for all; and the reverse for a reader.
+   */
+  void shareFences(int warpMask, int lanes) {
+    if (hasClocks) {
+      shareFences(warpMask, lanes, false);
+      shareFences(warpMask, lanes, true);
+    }
+  }
 
- private void shareFences(int warpMask, int lanes, boolean ofDevice) {
-   Clock published = Clock.ZERO;
-   Clock seen = Clock.ZERO;
-   for (int rest = warpMask; rest != 0; rest &= rest - 1) {
-     WarpClocks warp = warps[Integer.numberOfTrailingZeros(rest)];
-     published = published.join(warp.fences(ofDevice).published(lanes, warp));
-     seen = seen.join(warp.fences(ofDevice).seen.ofAll(lanes));
-   }
-   for (int rest = warpMask; rest != 0; rest &= rest - 1) {
-     warps[Integer.numberOfTrailingZeros(rest)].fences(ofDevice).share(lanes, published, seen);
-   }
- }
+  private void shareFences(int warpMask, int lanes, boolean ofDevice) {
+    Clock published = Clock.ZERO;
+    Clock seen = Clock.ZERO;
+    for (int rest = warpMask; rest != 0; rest &= rest - 1) {
+      WarpClocks warp = warps[Integer.numberOfTrailingZeros(rest)];
+      published = published.join(warp.fences(ofDevice).published(lanes, warp));
+      seen = seen.join(warp.fences(ofDevice).seen.ofAll(lanes));
+    }
+    for (int rest = warpMask; rest != 0; rest &= rest - 1) {
+      warps[Integer.numberOfTrailingZeros(rest)].fences(ofDevice).share(lanes, published, seen);
+    }
+  }
 
- /** Orders some lanes of a warp among themselves. */
- public void syncLanes(int warp, int lanes, boolean areAllLive) {
-   WarpClocks clocks = warps[warp];
-   if (areAllLive) {
-     clocks.syncTime = tick();
-     learn(warp, lanes, clocks.known.ofAll(lanes));
-   } else {
-     learn(warp, lanes, clocks.known.ofAll(lanes).join(clocks.of(lanes, tick())));
-   }
-   shareFences(1 << warp, lanes);
- }
+  /** Orders some lanes of a warp among themselves. */
+  public void syncLanes(int warp, int lanes, boolean areAllLive) {
+    WarpClocks clocks = warps[warp];
+    if (areAllLive) {
+      clocks.syncTime = tick();
+      learn(warp, lanes, clocks.known.ofAll(lanes));
+    } else {
+      learn(warp, lanes, clocks.known.ofAll(lanes).join(clocks.of(lanes, tick())));
+    }
+    shareFences(1 << warp, lanes);
+  }
 
- /** Returns all that some lanes have done or know of. */
- Clock pastOf(int warp, int lanes) {
-   return knownTo(warp, lanes).join(warps[warp].of(lanes, tick()));
- }
+  /** Returns all that some lanes have done or know of. */
+  Clock pastOf(int warp, int lanes) {
+    return knownTo(warp, lanes).join(warps[warp].of(lanes, tick()));
+  }
 
- private Clock knownTo(int warp, int lanes) {
-   WarpClocks clocks = warps[warp];
-   Clock ofBlock = Clock.all(clocks.syncTime).under(warp, 1).join(Clock.all(barrierTime));
-   return known.join(clocks.known.ofAll(lanes)).join(ofBlock.under(block, blockLevels));
- }
+  private Clock knownTo(int warp, int lanes) {
+    WarpClocks clocks = warps[warp];
+    Clock ofBlock = Clock.all(clocks.syncTime).under(warp, 1).join(Clock.all(barrierTime));
+    return known.join(clocks.known.ofAll(lanes)).join(ofBlock.under(block, blockLevels));
+  }
 
- /** Puts some past before what some lanes do next. */
- void learn(int warp, int lanes, Clock past) {
-   warps[warp].known.add(lanes, past);
-   hasClocks |= past != Clock.ZERO;
- }
+  /** Puts some past before what some lanes do next. */
+  void learn(int warp, int lanes, Clock past) {
+    warps[warp].known.add(lanes, past);
+    hasClocks |= past != Clock.ZERO;
+  }
 
- /** Puts some past before what some lanes do after their next fence of a scope. */
- void learnAtFence(int warp, int lanes, Clock past, boolean ofDevice) {
-   warps[warp].fences(ofDevice).seen.add(lanes, past);
-   hasClocks |= past != Clock.ZERO;
- }
+  /** Puts some past before what some lanes do after their next fence of a scope. */
+  void learnAtFence(int warp, int lanes, Clock past, boolean ofDevice) {
+    warps[warp].fences(ofDevice).seen.add(lanes, past);
+    hasClocks |= past != Clock.ZERO;
+  }
 
- /** Acquires what some lanes' relaxed reads saw, and lets their later strong writes publish. */
- public void fence(int warp, int lanes, Ordering ordering) {
-   WarpClocks clocks = warps[warp];
-   boolean ofDevice = ordering.scope() == Ordering.Scope.DEVICE;
-   if (ordering.acquire() != Ordering.Acquire.NEVER) {
-     acquire(warp, lanes, clocks.inBlock.seen);
-     if (ofDevice) {
-       acquire(warp, lanes, clocks.inDevice.seen);
-     }
-   }
-   if (ordering.releases()) {
-     Clock past = knownTo(warp, lanes);
-     int time = tick();
-     clocks.inBlock.add(lanes, time, past);
-     if (ofDevice) {
-       clocks.inDevice.add(lanes, time, past);
-     }
-     hasClocks = true;
-   }
- }
+  /** Acquires what some lanes' relaxed reads saw, and lets their later strong writes publish. */
+  public void fence(int warp, int lanes, Ordering ordering) {
+    WarpClocks clocks = warps[warp];
+    boolean ofDevice = ordering.scope() == Ordering.Scope.DEVICE;
+    if (ordering.acquire() != Ordering.Acquire.NEVER) {
+      acquire(warp, lanes, clocks.inBlock.seen);
+      if (ofDevice) {
+        acquire(warp, lanes, clocks.inDevice.seen);
+      }
+    }
+    if (ordering.releases()) {
+      Clock past = knownTo(warp, lanes);
+      int time = tick();
+      clocks.inBlock.add(lanes, time, past);
+      if (ofDevice) {
+        clocks.inDevice.add(lanes, time, past);
+      }
+      hasClocks = true;
+    }
+  }
 
- private void acquire(int warp, int lanes, LaneClocks seen) {
-   for (int rest = lanes; rest != 0; ) {
-     Clock past = seen.of(Integer.numberOfTrailingZeros(rest));
-     int alike = 0;
-     for (int each = rest; each != 0; each &= each - 1) {
-       alike |= seen.of(Integer.numberOfTrailingZeros(each)) == past ? Integer.lowestOneBit(each) : 0;
-     }
-     learn(warp, alike, past);
-     rest &= ~alike;
-   }
-   seen.clear(lanes);
- }
+  private void acquire(int warp, int lanes, LaneClocks seen) {
+    for (int rest = lanes; rest != 0; ) {
+      Clock past = seen.of(Integer.numberOfTrailingZeros(rest));
+      int alike = 0;
+      for (int each = rest; each != 0; each &= each - 1) {
+        alike |=
+            seen.of(Integer.numberOfTrailingZeros(each)) == past ? Integer.lowestOneBit(each) : 0;
+      }
+      learn(warp, alike, past);
+      rest &= ~alike;
+    }
+    seen.clear(lanes);
+  }
 
- /** Returns what the last fences of some lanes publish to the block, or to the device. */
- Clock published(int warp, int lanes, boolean toDevice) {
-   return warps[warp].fences(toDevice).published(lanes, warps[warp]);
- }
+  /** Returns what the last fences of some lanes publish to the block, or to the device. */
+  Clock published(int warp, int lanes, boolean toDevice) {
+    return warps[warp].fences(toDevice).published(lanes, warps[warp]);
+  }
 }

@@ -1,12 +1,12 @@
 package dev.warpjar.backend.fake.check.race;
 
-import java.util.Arrays;
+import dev.warpjar.backend.fake.code.SharedLayout;
+import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.Barriers;
 import dev.warpjar.backend.fake.machine.Block;
-import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.memory.Space;
+import java.util.Arrays;
 
 /** What the search for races knows about one resident block. */
 public final class BlockRaces {
@@ -23,7 +23,8 @@ public final class BlockRaces {
     this.block = block;
     clocks = new BlockClocks(block.grid.request.grid().count(), block.warpCount);
     shared = new SharedHistory[block.shared.length];
-    Arrays.setAll(shared, variable -> new SharedHistory(block.grid, block.shared[variable].bytes.length));
+    Arrays.setAll(
+        shared, variable -> new SharedHistory(block.grid, block.shared[variable].bytes.length));
   }
 
   public void start() {
@@ -34,7 +35,9 @@ public final class BlockRaces {
     Arrays.fill(arrived, Clock.ZERO);
   }
 
-  SharedHistory of(Page page) { return shared[(int) SharedLayout.variableAt(page.base)]; }
+  SharedHistory of(Page page) {
+    return shared[(int) SharedLayout.variableAt(page.base)];
+  }
 
   public void onArrival(int warp, int barrier) {
     arrived[barrier] = arrived[barrier].join(clocks.pastOf(warp, Lanes.ALL));

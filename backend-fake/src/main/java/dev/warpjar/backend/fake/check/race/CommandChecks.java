@@ -1,21 +1,18 @@
 package dev.warpjar.backend.fake.check.race;
 
-import dev.warpjar.backend.fake.memory.Allocation;
-import dev.warpjar.backend.fake.memory.ByteSet;
+import dev.warpjar.backend.fake.check.race.Footprint.Use;
+import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.Located;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.backend.fake.code.Ordering;
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.machine.Places;
-import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.check.race.Footprint.Use;
-
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.ByteSet;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
-
-import dev.warpjar.backend.fake.code.Access.Mode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a warp's global accesses against whole commands: those of other streams for missing waits,
@@ -35,7 +32,8 @@ record CommandChecks(Threads owner, Ticket ticket) {
     int using = !strong || mode == Mode.WRITE ? at.lanes : changed;
     for (int rest = footprint.hasRivals() ? at.lanes : 0; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      Footprint.Clash clash = (using >>> lane & 1) != 0 ? footprint.findClash(use, at.offsets[lane], at.bytes) : null;
+      Footprint.Clash clash =
+          (using >>> lane & 1) != 0 ? footprint.findClash(use, at.offsets[lane], at.bytes) : null;
       if (clash != null) {
         owner.report(Kind.MISSING_WAIT, lane, () -> deed(mode, page, at, lane) + clash.describe());
       }
@@ -69,7 +67,8 @@ record CommandChecks(Threads owner, Ticket ticket) {
     Ticket rival = array == null ? null : ReuseOrder.findRival(array, ticket);
     if (rival != null) {
       int lane = Integer.numberOfTrailingZeros(at.lanes);
-      owner.report(Kind.MISSING_WAIT, lane, () -> deed(mode, page, at, lane) + ReuseOrder.describe(rival));
+      owner.report(
+          Kind.MISSING_WAIT, lane, () -> deed(mode, page, at, lane) + ReuseOrder.describe(rival));
     }
   }
 
@@ -77,8 +76,15 @@ record CommandChecks(Threads owner, Ticket ticket) {
     for (int rest = others == null ? 0 : lanes; others != null && rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       if (others.hasAny(at.offsets[lane], at.bytes)) {
-        owner.report(Kind.NON_COHERENT_READ, lane, () ->
-          deed(mode, page, at, lane) + (mode == Mode.READ ? " through the read-only cache, though this launch writes them" : ", which this launch reads through the read-only cache") + ". That cache may keep the old bytes: pass distinct arrays, or drop __restrict__ or __ldg");
+        owner.report(
+            Kind.NON_COHERENT_READ,
+            lane,
+            () ->
+                deed(mode, page, at, lane)
+                    + (mode == Mode.READ
+                        ? " through the read-only cache, though this launch writes them"
+                        : ", which this launch reads through the read-only cache")
+                    + ". That cache may keep the old bytes: pass distinct arrays, or drop __restrict__ or __ldg");
         return;
       }
     }

@@ -69,7 +69,9 @@ final class CopiesInFlight {
     return worst;
   }
 
-  private static Overlap worse(Overlap one, Overlap other) { return one.compareTo(other) >= 0 ? one : other; }
+  private static Overlap worse(Overlap one, Overlap other) {
+    return one.compareTo(other) >= 0 ? one : other;
+  }
 
   /** Returns a word of some bytes to which a copy is in flight, or -1. */
   int findWord(int offset, int bytes) {
@@ -82,7 +84,11 @@ final class CopiesInFlight {
   }
 
   /** Returns the position of the last copy to a word. */
-  int positionOf(int word) { return positions[word]; }
+  int positionOf(int word) {
+    return positions[word];
+  }
 
-  int threadOf(int word) { return threads[word]; }
+  int threadOf(int word) {
+    return threads[word];
+  }
 }

@@ -41,7 +41,8 @@ final class Fences {
       int time = times[Integer.numberOfTrailingZeros(rest)];
       int together = 0;
       for (int each = rest; each != 0; each &= each - 1) {
-        together |= times[Integer.numberOfTrailingZeros(each)] == time ? Integer.lowestOneBit(each) : 0;
+        together |=
+            times[Integer.numberOfTrailingZeros(each)] == time ? Integer.lowestOneBit(each) : 0;
       }
       all = all.join(own.of(together, time));
       rest &= ~together;

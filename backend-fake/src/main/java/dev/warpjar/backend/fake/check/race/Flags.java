@@ -1,11 +1,11 @@
 package dev.warpjar.backend.fake.check.race;
 
+import dev.warpjar.backend.fake.code.Ordering;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.Map;
-import dev.warpjar.backend.fake.code.Ordering;
+import java.util.function.LongConsumer;
 
 /** What the strong writes to one page have published, for the strong reads that see them. */
 public final class Flags {
@@ -23,15 +23,22 @@ public final class Flags {
    * @param writer the stamp of the last write
    */
   private record Published(Clock toDevice, Clock toBlock, long writer) {
-    long block() { return BlockClocks.blockOf(writer); }
+    long block() {
+      return BlockClocks.blockOf(writer);
+    }
 
     Published after(Published old) {
-      return new Published(old.toDevice.join(toDevice), old.block() == block() ? old.toBlock.join(toBlock) : toBlock, writer);
+      return new Published(
+          old.toDevice.join(toDevice),
+          old.block() == block() ? old.toBlock.join(toBlock) : toBlock,
+          writer);
     }
   }
 
   /** Takes what to tell of each gain in the bytes that the flags take on the heap. */
-  public Flags(LongConsumer onGrowth) { this.onGrowth = onGrowth; }
+  public Flags(LongConsumer onGrowth) {
+    this.onGrowth = onGrowth;
+  }
 
   public void clear() {
     byOffset.clear();
@@ -41,7 +48,8 @@ public final class Flags {
   /** Lets each lane of a strong read or an atomic learn what its address carries. */
   void acquire(WarpAccess access, Ordering.Acquire when) {
     BlockClocks clocks = access.clocks;
-    for (int rest = byOffset.isEmpty() || when == Ordering.Acquire.NEVER ? 0 : access.lanes; rest != 0; ) {
+    for (int rest = byOffset.isEmpty() || when == Ordering.Acquire.NEVER ? 0 : access.lanes;
+        rest != 0; ) {
       int offset = access.offsets[Integer.numberOfTrailingZeros(rest)];
       int lanes = runAt(access, rest, offset);
       Published flag = byOffset.get(offset);
@@ -64,16 +72,25 @@ public final class Flags {
    */
   void release(WarpAccess access, Ordering ordering) {
     boolean updates = Site.has(access.site, Site.UPDATE);
-// Lanes that raise their flags together share one past, or each flag would take a clock.
- Published mine = publishedBy(access, ordering);
-    for (int rest = mine.toBlock == Clock.ZERO && (updates || byOffset.isEmpty()) ? 0 : access.lanes; rest != 0; ) {
+    // Lanes that raise their flags together share one past, or each flag would take a clock.
+    Published mine = publishedBy(access, ordering);
+    for (int rest =
+            mine.toBlock == Clock.ZERO && (updates || byOffset.isEmpty()) ? 0 : access.lanes;
+        rest != 0; ) {
       int offset = access.offsets[Integer.numberOfTrailingZeros(rest)];
       int lanes = runAt(access, rest, offset);
-      
+
       if (mine.toBlock != Clock.ZERO) {
-        byOffset.merge(offset, mine, (old, _) -> updates || BlockClocks.isSameThread(old.writer, mine.writer) ? mine.after(old) : mine);
+        byOffset.merge(
+            offset,
+            mine,
+            (old, _) ->
+                updates || BlockClocks.isSameThread(old.writer, mine.writer)
+                    ? mine.after(old)
+                    : mine);
       } else {
-        byOffset.computeIfPresent(offset, (_, old) -> BlockClocks.isSameThread(old.writer, mine.writer) ? old : null);
+        byOffset.computeIfPresent(
+            offset, (_, old) -> BlockClocks.isSameThread(old.writer, mine.writer) ? old : null);
       }
       rest &= ~lanes;
     }
@@ -86,15 +103,23 @@ public final class Flags {
     }
   }
 
-  private static Published publishedBy(WarpAccess access, Ordering ordering) { BlockClocks clocks = access.clocks; int lanes = access.lanes;
+  private static Published publishedBy(WarpAccess access, Ordering ordering) {
+    BlockClocks clocks = access.clocks;
+    int lanes = access.lanes;
     long writer = clocks.stamp(access.warp) + Integer.numberOfTrailingZeros(lanes);
-    Clock toBlock = ordering.releases() ? clocks.pastOf(access.warp, lanes) : clocks.published(access.warp, lanes, false);
+    Clock toBlock =
+        ordering.releases()
+            ? clocks.pastOf(access.warp, lanes)
+            : clocks.published(access.warp, lanes, false);
     boolean reachesDevice = ordering.releases() && ordering.scope() == Ordering.Scope.DEVICE;
-    return new Published(reachesDevice ? toBlock : clocks.published(access.warp, lanes, true), toBlock, writer);
+    return new Published(
+        reachesDevice ? toBlock : clocks.published(access.warp, lanes, true), toBlock, writer);
   }
 
   /** Notes that the write under way ends a phase of the {@code mbarrier} at an offset. */
-  void endPhase(int offset) { endingPhases.add(offset); }
+  void endPhase(int offset) {
+    endingPhases.add(offset);
+  }
 
   /** Returns what the arrivals of the phases that have ended published. */
   Clock ofEndedPhases(int offset) {

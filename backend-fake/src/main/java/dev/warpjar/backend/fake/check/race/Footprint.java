@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.memory.ByteSet;
-
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,11 +12,18 @@ import org.jspecify.annotations.Nullable;
 public final class Footprint {
   /** How bytes were used. A strong read is none of these: polling across streams is no bug. */
   public enum Use {
-    READ, NON_COHERENT_READ, WRITE, STRONG_WRITE;
+    READ,
+    NON_COHERENT_READ,
+    WRITE,
+    STRONG_WRITE;
 
- boolean writes() { return this == WRITE || this == STRONG_WRITE; }
+    boolean writes() {
+      return this == WRITE || this == STRONG_WRITE;
+    }
 
- boolean conflictsWith(Use other) { return (writes() || other.writes()) && (this != other || this == WRITE); }
+    boolean conflictsWith(Use other) {
+      return (writes() || other.writes()) && (this != other || this == WRITE);
+    }
   }
 
   private static final Use[] USES = Use.values();
@@ -25,13 +31,18 @@ public final class Footprint {
   /** A byte that a command of another stream has used, with no order between the two. */
   public record Clash(int offset, Ticket other, boolean otherWrote, boolean inSameGraph) {
     static Clash of(int offset, Ticket ticket, Ticket other, boolean otherWrote) {
-      return new Clash(offset, other, otherWrote, ticket.originStream == other.originStream); }
+      return new Clash(offset, other, otherWrote, ticket.originStream == other.originStream);
+    }
 
- /** Ends the sentence about an access that lacks a wait. */
- public String describe() {
- String where = inSameGraph ? "in another branch of the graph. Put both in one branch, or join the first before the second" : "on another stream. Record an event after the one that must be first, and make the other stream wait for it";
- return ", which %s %s %s".formatted(other.description, otherWrote ? "writes" : "reads", where);
- }
+    /** Ends the sentence about an access that lacks a wait. */
+    public String describe() {
+      String where =
+          inSameGraph
+              ? "in another branch of the graph. Put both in one branch, or join the first before the second"
+              : "on another stream. Record an event after the one that must be first, and make the other stream wait for it";
+      return ", which %s %s %s"
+          .formatted(other.description, otherWrote ? "writes" : "reads", where);
+    }
   }
 
   final Ticket ticket;
@@ -70,9 +81,11 @@ public final class Footprint {
     return set;
   }
 
-  @Nullable ByteSet bytesIfAny(Use use) { return used.get(use); }
+  @Nullable ByteSet bytesIfAny(Use use) {
+    return used.get(use);
+  }
 
- public boolean hasRivals() {
+  public boolean hasRivals() {
     return !rivals.isEmpty();
   }
 

@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.memory.Page;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -21,18 +20,24 @@ public final class Footprints {
   }
 
   /** Returns those of a page, which start with the uses that it had while it was uniform. */
- public static Footprints of(Page page) {
-   if (page.notes instanceof Footprints known) { return known; }
-   Footprints footprints = new Footprints(page.bytes.length, page.onHeapChange);
-   if (page.notes instanceof WholePageUses uses) { uses.copyTo(footprints, page.bytes.length); }
-   page.notes = footprints;
-   return footprints;
- }
+  public static Footprints of(Page page) {
+    if (page.notes instanceof Footprints known) {
+      return known;
+    }
+    Footprints footprints = new Footprints(page.bytes.length, page.onHeapChange);
+    if (page.notes instanceof WholePageUses uses) {
+      uses.copyTo(footprints, page.bytes.length);
+    }
+    page.notes = footprints;
+    return footprints;
+  }
 
- /** Tells whether a command was the last to start using the page. */
- boolean isLatest(Ticket ticket) { return !recent.isEmpty() && recent.getLast().ticket == ticket; }
+  /** Tells whether a command was the last to start using the page. */
+  boolean isLatest(Ticket ticket) {
+    return !recent.isEmpty() && recent.getLast().ticket == ticket;
+  }
 
- /** Returns a command's footprint, which starts empty. */
+  /** Returns a command's footprint, which starts empty. */
   public Footprint of(Ticket ticket) {
     for (int i = recent.size() - 1; i >= 0; i--) {
       if (recent.get(i).ticket == ticket) {

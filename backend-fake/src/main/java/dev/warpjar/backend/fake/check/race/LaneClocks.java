@@ -1,14 +1,16 @@
 package dev.warpjar.backend.fake.check.race;
 
-import java.util.Arrays;
 import dev.warpjar.backend.fake.decode.Lanes;
+import java.util.Arrays;
 
 /** A clock for each lane of a warp. Lanes mostly share theirs, or have none. */
 final class LaneClocks {
   private final Clock[] clocks = new Clock[Lanes.COUNT];
   private int usedLanes;
 
-  LaneClocks() { Arrays.fill(clocks, Clock.ZERO); }
+  LaneClocks() {
+    Arrays.fill(clocks, Clock.ZERO);
+  }
 
   void clear(int lanes) {
     for (int rest = lanes & usedLanes; rest != 0; rest &= rest - 1) {
@@ -17,7 +19,9 @@ final class LaneClocks {
     usedLanes &= ~lanes;
   }
 
-  Clock of(int lane) { return clocks[lane]; }
+  Clock of(int lane) {
+    return clocks[lane];
+  }
 
   /** Returns the join of some lanes' clocks. */
   Clock ofAll(int lanes) {

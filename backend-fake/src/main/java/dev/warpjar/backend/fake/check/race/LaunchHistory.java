@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.memory.ByteSet;
-
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;

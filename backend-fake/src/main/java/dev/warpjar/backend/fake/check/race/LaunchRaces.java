@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.machine.Grid;
-
 import dev.warpjar.fake.Finding.Kind;
 
 /** What the search for races knows about one running launch. */
@@ -19,7 +18,8 @@ public final class LaunchRaces {
 
   /** Reports what only the launch's end can tell, and drops the rest. */
   public void close() {
-    guesses.forEachRace((position, message) -> grid.report(Kind.DATA_RACE, position, () -> message));
+    guesses.forEachRace(
+        (position, message) -> grid.report(Kind.DATA_RACE, position, () -> message));
     history.close();
   }
 }

@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.machine.AddressPattern;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,10 +52,9 @@ public final class ReadLog {
       takings = read.takings;
     }
 
-    
-
     /** Logs another read by the same lanes at the same addresses, or returns false. */
-    @Override public boolean tryRepeat(int position, int bias, int bytes) {
+    @Override
+    public boolean tryRepeat(int position, int bias, int bytes) {
       Read last = read;
       if (last == null || last.takings != takings || last.bytes != bytes || last.count == REPEATS) {
         return false;

@@ -20,13 +20,15 @@ final class Records {
   }
 
   /** Tells whether the stamps of 32 cells in a row are all below one. */
- boolean isRowBelow(int first, long floor) {
-   long below = -1;
-   for (int cell = first; cell < (isEmpty() ? 0 : first + Lanes.COUNT); cell++) { below &= stamps[cell] - floor; }
-   return below < 0;
- }
+  boolean isRowBelow(int first, long floor) {
+    long below = -1;
+    for (int cell = first; cell < (isEmpty() ? 0 : first + Lanes.COUNT); cell++) {
+      below &= stamps[cell] - floor;
+    }
+    return below < 0;
+  }
 
- void set(int cell, long stamp, int site) {
+  void set(int cell, long stamp, int site) {
     stamps[cell] = stamp;
     sites[cell] = site;
   }

@@ -1,7 +1,6 @@
 package dev.warpjar.backend.fake.check.race;
 
 import dev.warpjar.backend.fake.memory.Allocation;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,28 +15,38 @@ public final class ReuseOrder {
   private long latestArray;
 
   /** What an allocation's notes say of its place among a block's arrays. */
- private static final class Tenant {
-   final ReuseOrder block; final long number; @Nullable Ticket lastUser;
+  private static final class Tenant {
+    final ReuseOrder block;
+    final long number;
+    @Nullable Ticket lastUser;
 
-   Tenant(ReuseOrder block, long number) { this.block = block; this.number = number; }
- }
+    Tenant(ReuseOrder block, long number) {
+      this.block = block;
+      this.number = number;
+    }
+  }
 
- /** Makes an array the block's nth, before any command knows its address. */
- public void place(Allocation array, long nth) { array.notes = new Tenant(this, nth); }
+  /** Makes an array the block's nth, before any command knows its address. */
+  public void place(Allocation array, long nth) {
+    array.notes = new Tenant(this, nth);
+  }
 
- /** Notes an array's user, and returns an unordered one of another array in its block, or null. */
- public static @Nullable Ticket findRival(Allocation array, Ticket user) {
-   if (!(array.notes instanceof Tenant tenant) || tenant.lastUser == user) { return null; }
-   tenant.lastUser = user;
-   return tenant.block.add(tenant.number, user);
- }
+  /** Notes an array's user, and returns an unordered one of another array in its block, or null. */
+  public static @Nullable Ticket findRival(Allocation array, Ticket user) {
+    if (!(array.notes instanceof Tenant tenant) || tenant.lastUser == user) {
+      return null;
+    }
+    tenant.lastUser = user;
+    return tenant.block.add(tenant.number, user);
+  }
 
- /** Ends the sentence about an access to a block that has changed hands without a wait. */
- public static String describe(Ticket rival) {
-   return ", whose memory %s uses for another array on another stream. Reuse a block only behind all work on its earlier array".formatted(rival.description);
- }
+  /** Ends the sentence about an access to a block that has changed hands without a wait. */
+  public static String describe(Ticket rival) {
+    return ", whose memory %s uses for another array on another stream. Reuse a block only behind all work on its earlier array"
+        .formatted(rival.description);
+  }
 
- private synchronized @Nullable Ticket add(long array, Ticket ticket) {
+  private synchronized @Nullable Ticket add(long array, Ticket ticket) {
     if (array < latestArray) {
       return onLatest.getLast();
     }

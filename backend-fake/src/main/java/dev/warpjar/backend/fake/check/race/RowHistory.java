@@ -30,12 +30,18 @@ final class RowHistory {
   }
 
   static boolean suits(WarpAccess access) {
-    return access.isRow && !Site.has(access.site, Site.STRONG) && (access.offsets[0] & (Lanes.COUNT * access.bytes - 1)) == 0;
+    return access.isRow
+        && !Site.has(access.site, Site.STRONG)
+        && (access.offsets[0] & (Lanes.COUNT * access.bytes - 1)) == 0;
   }
 
-  int bytes() { return bytes; }
+  int bytes() {
+    return bytes;
+  }
 
-  long heapBytes() { return (2L * Records.BYTES_PER_CELL + Integer.BYTES) * changedLanes.length; }
+  long heapBytes() {
+    return (2L * Records.BYTES_PER_CELL + Integer.BYTES) * changedLanes.length;
+  }
 
   /** Remembers an access that cannot race, since each lane has its bytes to itself; else false. */
   boolean tryAdd(WarpAccess access, boolean isWrite, int changed) {
@@ -58,11 +64,15 @@ final class RowHistory {
     return true;
   }
 
-  private static boolean isOwn(long stamp, long mine) { return stamp == 0 || BlockClocks.isSameThread(stamp, mine); }
+  private static boolean isOwn(long stamp, long mine) {
+    return stamp == 0 || BlockClocks.isSameThread(stamp, mine);
+  }
 
   void forEachAccess(Visitor visitor) {
     for (int row = 0; row < changedLanes.length; row++) {
-      for (int lane = 0; lane < Lanes.COUNT && (reads.stamps[row] | writes.stamps[row]) != 0; lane++) {
+      for (int lane = 0;
+          lane < Lanes.COUNT && (reads.stamps[row] | writes.stamps[row]) != 0;
+          lane++) {
         int offset = (row << rowShift) + lane * bytes;
         if (reads.stamps[row] != 0) {
           visitor.visit(offset, reads.stamps[row] + lane, reads.sites[row], false);

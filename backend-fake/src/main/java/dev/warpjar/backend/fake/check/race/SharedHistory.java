@@ -33,7 +33,9 @@ final class SharedHistory {
     return history;
   }
 
-  boolean hasCopies() { return copies != null; }
+  boolean hasCopies() {
+    return copies != null;
+  }
 
   CopiesInFlight copies() {
     if (copies == null) {

@@ -11,8 +11,8 @@ public abstract class WarpAccess {
   protected int lanes;
   protected int bytes;
 
- /** Whether all lanes take part, side by side. */
- protected boolean isRow;
+  /** Whether all lanes take part, side by side. */
+  protected boolean isRow;
 
   /** The instruction, as a {@link Site}. */
   protected int site;
@@ -20,7 +20,6 @@ public abstract class WarpAccess {
   protected WarpAccess(BlockClocks clocks, int warp) {
     this.clocks = clocks;
     this.warp = warp;
-    
   }
 
   /** Hears that nothing orders a lane's access after an earlier one to the same bytes. */

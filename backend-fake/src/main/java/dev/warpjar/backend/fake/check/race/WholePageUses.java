@@ -1,9 +1,8 @@
 package dev.warpjar.backend.fake.check.race;
 
-import dev.warpjar.backend.fake.memory.UniformPage;
-
 import dev.warpjar.backend.fake.check.race.Footprint.Clash;
 import dev.warpjar.backend.fake.check.race.Footprint.Use;
+import dev.warpjar.backend.fake.memory.UniformPage;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +18,11 @@ public record WholePageUses(@Nullable Ticket writer, List<Ticket> readers) {
 
   private static final int READERS_KEPT = 7;
 
-  public static WholePageUses of(UniformPage page) { return page.notes() instanceof WholePageUses uses ? uses : NONE; }
+  public static WholePageUses of(UniformPage page) {
+    return page.notes() instanceof WholePageUses uses ? uses : NONE;
+  }
 
- /** Returns a command that conflicts with another's use of the page, or null. */
+  /** Returns a command that conflicts with another's use of the page, or null. */
   public @Nullable Clash findClash(Ticket ticket, boolean writes) {
     if (writer != null && !ticket.follows(writer)) {
       return Clash.of(0, ticket, writer, true);

@@ -1,19 +1,17 @@
 package dev.warpjar.backend.fake.check.value;
 
-import dev.warpjar.backend.fake.memory.Allocation;
-import dev.warpjar.backend.fake.memory.ByteSet;
+import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.Located;
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.machine.Payload;
 import dev.warpjar.backend.fake.machine.Places;
-import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.backend.fake.machine.Threads;
-
+import dev.warpjar.backend.fake.memory.Allocation;
+import dev.warpjar.backend.fake.memory.ByteSet;
+import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
-
-import dev.warpjar.backend.fake.code.Access.Mode;
+import org.jspecify.annotations.Nullable;
 
 /** Passes undefined bits between a warp's registers and memory, which knows them byte by byte. */
 final class Accesses {
@@ -28,19 +26,28 @@ final class Accesses {
     this.spills = spills;
   }
 
-  void start() { lastOnStack = null; }
+  void start() {
+    lastOnStack = null;
+  }
 
   /** Follows an access, and returns the lanes that were first to write bytes. */
   int follow(Mode mode, Page page, Located at, Payload payload) {
     int lacking = mode == Mode.WRITE ? 0 : lacking(page.defined, at);
-    if (lacking != 0 && page.space == Space.GLOBAL && readsPresetZeros(page)) { lacking = 0; } if (mode == Mode.READ) { if (lacking != 0) {
+    if (lacking != 0 && page.space == Space.GLOBAL && readsPresetZeros(page)) {
+      lacking = 0;
+    }
+    if (mode == Mode.READ) {
+      if (lacking != 0) {
         load(page, at, payload, lacking, structBytes(at));
       }
       return 0;
     }
     int first = 0;
     if (mode == Mode.WRITE || payload.replaces()) {
-      first = at.isRow ? page.defined.addRow(at.offsets, at.bytes) : page.defined.addEach(at.offsets, at.lanes, at.bytes);
+      first =
+          at.isRow
+              ? page.defined.addRow(at.offsets, at.bytes)
+              : page.defined.addEach(at.offsets, at.lanes, at.bytes);
       lacking = 0;
     }
     if (!shadows.isEmpty()) {
@@ -56,15 +63,19 @@ final class Accesses {
   }
 
   private boolean readsPresetZeros(Page page) {
- Allocation array = warp.block.grid.machine.addresses().near(page.base);
- if (array == null || !array.hasPresetZeros) { return false; }
- array.areZerosReliedOn = true;
- return true;
- }
+    Allocation array = warp.block.grid.machine.addresses().near(page.base);
+    if (array == null || !array.hasPresetZeros) {
+      return false;
+    }
+    array.areZerosReliedOn = true;
+    return true;
+  }
 
- private static int lacking(ByteSet defined, Located at) {
-    return at.isRow && (defined.isFull() || defined.find(at.offsets[0], Lanes.COUNT * at.bytes, false) < 0)
-        ? 0 : defined.lacking(at.offsets, at.lanes, at.bytes);
+  private static int lacking(ByteSet defined, Located at) {
+    return at.isRow
+            && (defined.isFull() || defined.find(at.offsets[0], Lanes.COUNT * at.bytes, false) < 0)
+        ? 0
+        : defined.lacking(at.offsets, at.lanes, at.bytes);
   }
 
   /** Returns the most that the lanes' structs may be aligned to, if all read the same member. */
@@ -89,7 +100,9 @@ final class Accesses {
       int lane = Integer.numberOfTrailingZeros(rest);
       int offset = at.offsets[lane];
       boolean hasAny = page.defined.hasAny(offset, at.bytes);
-      if (!hasAny && (!isFollowed || (page.space == Space.GLOBAL && !isPadding(page.defined, offset, structBytes)))) {
+      if (!hasAny
+          && (!isFollowed
+              || (page.space == Space.GLOBAL && !isPadding(page.defined, offset, structBytes)))) {
         warp.report(Kind.UNINITIALIZED_READ, lane, unwritten(page, lane, offset, at.bytes).deed());
         return;
       }
@@ -98,10 +111,18 @@ final class Accesses {
         int first = page.defined.find(start, payload.elementBytes(), false);
         if (first >= 0) {
           Spills.Spill spill = page.space == Space.SHARED ? spills.at(page.base + first) : null;
-          Origin known = spill != null ? spill.origin() : page.space == Space.LOCAL ? lastOnStack : null;
-          origin = known != null ? known : origin != null ? origin : unwritten(page, lane, start, payload.elementBytes());
-          boolean isGap = spill != null ? spill.isGap()
-              : isPadding(page.defined, first, structBytes) || (page.space == Space.GLOBAL && page.defined.hasAny(start, payload.elementBytes()));
+          Origin known =
+              spill != null ? spill.origin() : page.space == Space.LOCAL ? lastOnStack : null;
+          origin =
+              known != null
+                  ? known
+                  : origin != null ? origin : unwritten(page, lane, start, payload.elementBytes());
+          boolean isGap =
+              spill != null
+                  ? spill.isGap()
+                  : isPadding(page.defined, first, structBytes)
+                      || (page.space == Space.GLOBAL
+                          && page.defined.hasAny(start, payload.elementBytes()));
           int slot = payload.loaded()[i];
           long undefined = undefinedBits(page.defined, start, payload) << payload.shift();
           shadows.set(slot, lane, shadows.bits(slot, lane) | undefined, isGap, origin);
@@ -122,8 +143,13 @@ final class Accesses {
   private Origin unwritten(Page page, int lane, int offset, int bytes) {
     Space space = page.space;
     long address = offset + (space == Space.LOCAL ? -warp.stack.offsetOf(lane, 0) : page.base);
-    return new Origin(warp.position(), warp, lane, () ->
-        Places.deed(warp, lane, Mode.READ, bytes, space, address) + " that nothing has written. Write them first, or wait for what does");
+    return new Origin(
+        warp.position(),
+        warp,
+        lane,
+        () ->
+            Places.deed(warp, lane, Mode.READ, bytes, space, address)
+                + " that nothing has written. Write them first, or wait for what does");
   }
 
   private void store(Page page, Located at, Payload payload) {
@@ -138,7 +164,12 @@ final class Accesses {
         if (undefined != 0 && page.space == Space.GLOBAL && !isGap) {
           shadows.requireDefined(slot, 1 << lane, "stores");
         } else if (undefined != 0) {
-          spill(page, at.offsets[lane] + i * size, size, undefined, new Spills.Spill(shadows.origin(slot), isGap));
+          spill(
+              page,
+              at.offsets[lane] + i * size,
+              size,
+              undefined,
+              new Spills.Spill(shadows.origin(slot), isGap));
         }
       }
     }
@@ -165,8 +196,14 @@ final class Accesses {
       int lane = Integer.numberOfTrailingZeros(rest);
       long address = page.base + at.offsets[lane];
       int bytes = at.bytes;
-      Origin origin = new Origin(warp.position(), warp, lane, () ->
-          Places.deed(warp, lane, Mode.WRITE, bytes, Space.SHARED, address) + " while another copy to them is in flight, and either may land last. Wait for the first copy before the second starts");
+      Origin origin =
+          new Origin(
+              warp.position(),
+              warp,
+              lane,
+              () ->
+                  Places.deed(warp, lane, Mode.WRITE, bytes, Space.SHARED, address)
+                      + " while another copy to them is in flight, and either may land last. Wait for the first copy before the second starts");
       spills.put(address, bytes, new Spills.Spill(origin, false));
     }
   }

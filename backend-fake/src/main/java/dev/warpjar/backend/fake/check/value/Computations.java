@@ -1,12 +1,11 @@
 package dev.warpjar.backend.fake.check.value;
 
 import dev.warpjar.backend.fake.code.DataFlow;
-import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.code.Step;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.code.DataFlow.Value;
 import dev.warpjar.backend.fake.code.DataFlow.Rule;
+import dev.warpjar.backend.fake.code.DataFlow.Value;
+import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.machine.Threads;
 
 /** Passes undefined bits through the instructions that compute within a lane. */
 record Computations(Threads warp, Shadows shadows) {
@@ -29,11 +28,13 @@ record Computations(Threads warp, Shadows shadows) {
 
   private void spread(Step step, int lanes, Origin origin) {
     DataFlow flow = step.flow();
-    Trials trials = new Trials(warp, flow.destinations(), () -> step.operation().execute(warp, lanes));
-    long[][] bits = switch (flow.rule()) {
-      case ANY, EQUALITY, ORDER -> new long[flow.destinations().size()][Lanes.COUNT];
-      default -> trials.varySources(flow, shadows).changedBits(flow.rule() != Rule.ELEMENTS);
-    };
+    Trials trials =
+        new Trials(warp, flow.destinations(), () -> step.operation().execute(warp, lanes));
+    long[][] bits =
+        switch (flow.rule()) {
+          case ANY, EQUALITY, ORDER -> new long[flow.destinations().size()][Lanes.COUNT];
+          default -> trials.varySources(flow, shadows).changedBits(flow.rule() != Rule.ELEMENTS);
+        };
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       // A destination may be a source, so all of the lane's are worked out first.
@@ -44,7 +45,8 @@ record Computations(Threads warp, Shadows shadows) {
         gaps |= isGap(flow, lane, bits[i][lane] != width) ? 1 << i : 0;
       }
       for (int i = 0; i < bits.length; i++) {
-        shadows.set(flow.destinations().get(i).slot(), lane, bits[i][lane], (gaps >> i & 1) != 0, origin);
+        shadows.set(
+            flow.destinations().get(i).slot(), lane, bits[i][lane], (gaps >> i & 1) != 0, origin);
       }
     }
   }
@@ -67,7 +69,12 @@ record Computations(Threads warp, Shadows shadows) {
       case PRODUCT -> changed | -changed;
       case ELEMENTS -> wholeElements(changed, flow.elementBits());
       case EQUALITY -> any == 0 || definedDifference(flow, lane, any) != 0 ? 0 : -1;
-      case ORDER -> any == 0 || Long.numberOfLeadingZeros(definedDifference(flow, lane, any)) < Long.numberOfLeadingZeros(any) ? 0 : -1;
+      case ORDER ->
+          any == 0
+                  || Long.numberOfLeadingZeros(definedDifference(flow, lane, any))
+                      < Long.numberOfLeadingZeros(any)
+              ? 0
+              : -1;
       default -> any == 0 ? 0 : -1;
     };
   }
@@ -85,7 +92,9 @@ record Computations(Threads warp, Shadows shadows) {
   private long definedDifference(DataFlow flow, int lane, long undefined) {
     Value first = flow.sources().get(0);
     Value second = flow.sources().get(1);
-    return (valueOf(first, lane) ^ valueOf(second, lane)) & ~undefined & (first.isRegister() ? first : second).bits();
+    return (valueOf(first, lane) ^ valueOf(second, lane))
+        & ~undefined
+        & (first.isRegister() ? first : second).bits();
   }
 
   private long valueOf(Value source, int lane) {

@@ -1,13 +1,12 @@
 package dev.warpjar.backend.fake.check.value;
 
-import java.util.Arrays;
 import dev.warpjar.backend.fake.code.DataFlow;
-import dev.warpjar.backend.fake.decode.Lanes;
-import dev.warpjar.backend.fake.code.Program;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.code.DataFlow.Value;
 import dev.warpjar.backend.fake.code.DataFlow.Rule;
+import dev.warpjar.backend.fake.code.DataFlow.Value;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.machine.Threads;
+import java.util.Arrays;
 
 /** Passes undefined bits between the lanes that meet at a collective. */
 record Meetings(Threads warp, Shadows shadows) {
@@ -17,7 +16,12 @@ record Meetings(Threads warp, Shadows shadows) {
     shadows.define(shadows.left, lanes);
     for (int rest = lanes & shadows.lanes(value.slot()); rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      shadows.set(shadows.left, lane, shadows.bits(value, lane), (shadows.gaps(value.slot()) >>> lane & 1) != 0, shadows.origin(value.slot()));
+      shadows.set(
+          shadows.left,
+          lane,
+          shadows.bits(value, lane),
+          (shadows.gaps(value.slot()) >>> lane & 1) != 0,
+          shadows.origin(value.slot()));
     }
   }
 
@@ -53,7 +57,12 @@ record Meetings(Threads warp, Shadows shadows) {
         absence = absence != null ? absence : absence(lane, source);
         shadows.set(result.slot(), lane, result.bits(), false, absence);
       } else if (shadows.bits(shadows.left, source) != 0) {
-        shadows.set(result.slot(), lane, shadows.bits(shadows.left, source), (shadows.gaps(shadows.left) >>> source & 1) != 0, shadows.origin(shadows.left));
+        shadows.set(
+            result.slot(),
+            lane,
+            shadows.bits(shadows.left, source),
+            (shadows.gaps(shadows.left) >>> source & 1) != 0,
+            shadows.origin(shadows.left));
       } else {
         shadows.define(result.slot(), 1 << lane);
       }
@@ -62,18 +71,35 @@ record Meetings(Threads warp, Shadows shadows) {
   }
 
   private Origin absence(int lane, int source) {
-    String why = (warp.live() >>> source & 1) != 0 ? "is not in the mask"
-        : (long) warp.index * Lanes.COUNT + source < warp.block.grid.request.block().count() ? "has exited" : "lies beyond the block's last thread";
-    return new Origin(warp.position(), warp, lane, () ->
-        "reads lane %d, which %s. Let every lane that is read take part, or leave its value out".formatted(source, why));
+    String why =
+        (warp.live() >>> source & 1) != 0
+            ? "is not in the mask"
+            : (long) warp.index * Lanes.COUNT + source < warp.block.grid.request.block().count()
+                ? "has exited"
+                : "lies beyond the block's last thread";
+    return new Origin(
+        warp.position(),
+        warp,
+        lane,
+        () ->
+            "reads lane %d, which %s. Let every lane that is read take part, or leave its value out"
+                .formatted(source, why));
   }
 
   private void multiply(DataFlow flow, int lanes, Trials trials) {
-    Value undefined = flow.sources().stream().filter(source -> shadows.lanes(source.slot()) != 0).findFirst().orElse(null);
+    Value undefined =
+        flow.sources().stream()
+            .filter(source -> shadows.lanes(source.slot()) != 0)
+            .findFirst()
+            .orElse(null);
     if (undefined == null) {
       define(flow, lanes);
     } else {
-      set(flow, lanes, trials.varySources(flow, shadows).changedBits(false), shadows.origin(undefined.slot()));
+      set(
+          flow,
+          lanes,
+          trials.varySources(flow, shadows).changedBits(false),
+          shadows.origin(undefined.slot()));
     }
   }
 
@@ -81,7 +107,11 @@ record Meetings(Threads warp, Shadows shadows) {
     if ((shadows.lanes(shadows.left) & group) == 0) {
       define(flow, lanes);
     } else if (flow.rule() == Rule.VOTE) {
-      set(flow, lanes, trials.vary(values, shadows, shadows.left).changedBits(false), shadows.origin(shadows.left));
+      set(
+          flow,
+          lanes,
+          trials.vary(values, shadows, shadows.left).changedBits(false),
+          shadows.origin(shadows.left));
     } else {
       long[][] all = new long[flow.destinations().size()][Lanes.COUNT];
       Arrays.stream(all).forEach(bits -> Arrays.fill(bits, -1));
@@ -98,7 +128,8 @@ record Meetings(Threads warp, Shadows shadows) {
       Value destination = flow.destinations().get(i);
       for (int rest = lanes; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
-        long undefined = Computations.wholeElements(changed[i][lane], flow.elementBits()) & destination.bits();
+        long undefined =
+            Computations.wholeElements(changed[i][lane], flow.elementBits()) & destination.bits();
         shadows.set(destination.slot(), lane, undefined, false, origin);
       }
     }

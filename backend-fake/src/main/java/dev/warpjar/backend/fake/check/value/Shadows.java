@@ -1,15 +1,13 @@
 package dev.warpjar.backend.fake.check.value;
 
-import java.util.Arrays;
-import dev.warpjar.backend.fake.decode.Lanes;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.warpjar.backend.fake.code.Program;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.fake.Finding.Kind;
-
 import dev.warpjar.backend.fake.code.DataFlow.Value;
+import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.machine.Threads;
+import dev.warpjar.fake.Finding.Kind;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The undefined bits of a warp's registers. While there are any, the warp's steps are followed. */
 final class Shadows {
@@ -32,7 +30,9 @@ final class Shadows {
     origins = new Origin[left + 1];
   }
 
-  boolean isEmpty() { return undefinedSlots == 0; }
+  boolean isEmpty() {
+    return undefinedSlots == 0;
+  }
 
   void clear() {
     if (!isEmpty()) {
@@ -43,21 +43,31 @@ final class Shadows {
   }
 
   /** Returns the lanes in which a slot has an undefined bit. */
-  int lanes(int slot) { return slot == Value.NUMBER ? 0 : lanesBySlot[slot]; }
+  int lanes(int slot) {
+    return slot == Value.NUMBER ? 0 : lanesBySlot[slot];
+  }
 
   /** Returns those of the lanes whose undefined bits are only a gap, such as a struct's padding. */
-  int gaps(int slot) { return slot == Value.NUMBER ? 0 : gapsBySlot[slot] & lanesBySlot[slot]; }
+  int gaps(int slot) {
+    return slot == Value.NUMBER ? 0 : gapsBySlot[slot] & lanesBySlot[slot];
+  }
 
   long bits(int slot, int lane) {
     return (lanes(slot) >>> lane & 1) == 0 ? 0 : Objects.requireNonNull(bitsBySlot[slot])[lane];
   }
 
-  long bits(Value value, int lane) { return bits(value.slot(), lane) & value.bits(); }
+  long bits(Value value, int lane) {
+    return bits(value.slot(), lane) & value.bits();
+  }
 
   /** Returns the origin of a slot that has undefined bits. */
-  Origin origin(int slot) { return Objects.requireNonNull(origins[slot]); }
+  Origin origin(int slot) {
+    return Objects.requireNonNull(origins[slot]);
+  }
 
-  void define(int slot, int lanes) { setLanes(slot, lanesBySlot[slot] & ~lanes); }
+  void define(int slot, int lanes) {
+    setLanes(slot, lanesBySlot[slot] & ~lanes);
+  }
 
   /** Sets the undefined bits of one lane, which may be none. */
   void set(int slot, int lane, long undefined, boolean isGap, Origin origin) {
@@ -88,7 +98,11 @@ final class Shadows {
     int undefined = lanes(slot) & lanes;
     if (undefined != 0) {
       Origin origin = origin(slot);
-      warp.report(Kind.UNINITIALIZED_READ, Integer.numberOfTrailingZeros(undefined), origin.position(), () -> use + " " + origin.describe());
+      warp.report(
+          Kind.UNINITIALIZED_READ,
+          Integer.numberOfTrailingZeros(undefined),
+          origin.position(),
+          () -> use + " " + origin.describe());
     }
   }
 }

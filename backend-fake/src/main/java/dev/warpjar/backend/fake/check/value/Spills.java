@@ -10,7 +10,9 @@ public final class Spills {
 
   record Spill(Origin origin, boolean isGap) {}
 
-  public void clear() { byWord.clear(); }
+  public void clear() {
+    byWord.clear();
+  }
 
   void put(long address, int bytes, Spill spill) {
     for (long word = address / Integer.BYTES; word * Integer.BYTES < address + bytes; word++) {
@@ -18,5 +20,7 @@ public final class Spills {
     }
   }
 
-  @Nullable Spill at(long address) { return byWord.isEmpty() ? null : byWord.get(address / Integer.BYTES); }
+  @Nullable Spill at(long address) {
+    return byWord.isEmpty() ? null : byWord.get(address / Integer.BYTES);
+  }
 }

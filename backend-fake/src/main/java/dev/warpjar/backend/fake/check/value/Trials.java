@@ -1,13 +1,12 @@
 package dev.warpjar.backend.fake.check.value;
 
+import dev.warpjar.backend.fake.code.DataFlow;
+import dev.warpjar.backend.fake.code.DataFlow.Value;
+import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.machine.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.warpjar.backend.fake.code.DataFlow;
-import dev.warpjar.backend.fake.decode.Lanes;
 import java.util.List;
-import dev.warpjar.backend.fake.machine.Threads;
-
-import dev.warpjar.backend.fake.code.DataFlow.Value;
 
 /**
  * Finds the bits of a result that depend on undefined ones, by running the instruction with those
@@ -41,7 +40,10 @@ final class Trials {
   }
 
   Trials varySources(DataFlow flow, Shadows shadows) {
-    flow.sources().stream().mapToInt(Value::slot).filter(slot -> shadows.lanes(slot) != 0).distinct()
+    flow.sources().stream()
+        .mapToInt(Value::slot)
+        .filter(slot -> shadows.lanes(slot) != 0)
+        .distinct()
         .forEach(slot -> vary(warp.register(slot), shadows, slot));
     return this;
   }
@@ -60,7 +62,10 @@ final class Trials {
       for (int i = 0; i < varied.size(); i++) {
         Varied source = varied.get(i);
         long fill = -(set >> i & 1);
-        Arrays.setAll(source.values, lane -> (source.actual[lane] & ~source.undefined[lane]) | (fill & source.undefined[lane]));
+        Arrays.setAll(
+            source.values,
+            lane ->
+                (source.actual[lane] & ~source.undefined[lane]) | (fill & source.undefined[lane]));
       }
       long[][] results = results();
       for (int i = 0; i < results.length; i++) {

@@ -1,13 +1,12 @@
 package dev.warpjar.backend.fake.check.value;
 
-import dev.warpjar.backend.fake.code.DataFlow;
-import dev.warpjar.backend.fake.machine.Located;
-import dev.warpjar.backend.fake.memory.Page;
-import dev.warpjar.backend.fake.machine.Payload;
-import dev.warpjar.backend.fake.code.Step;
-import dev.warpjar.backend.fake.machine.Threads;
-
 import dev.warpjar.backend.fake.code.Access.Mode;
+import dev.warpjar.backend.fake.code.DataFlow;
+import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.machine.Located;
+import dev.warpjar.backend.fake.machine.Payload;
+import dev.warpjar.backend.fake.machine.Threads;
+import dev.warpjar.backend.fake.memory.Page;
 
 /**
  * Follows undefined values through a warp: those from memory that nothing has written, and those
@@ -53,7 +52,9 @@ public final class UndefinedValues {
     }
   }
 
-  public void onSet(int slot, int lanes) { shadows.define(slot, lanes); }
+  public void onSet(int slot, int lanes) {
+    shadows.define(slot, lanes);
+  }
 
   public void onMeeting(int lanes, int group, long[] values, Runnable completion) {
     meetings.follow(lanes, group, values, completion);
@@ -65,5 +66,7 @@ public final class UndefinedValues {
   }
 
   /** Notes that some lanes' copies go to bytes which another copy in flight also writes. */
-  public void onContestedCopy(Page page, Located at, int lanes) { accesses.contest(page, at, lanes); }
+  public void onContestedCopy(Page page, Located at, int lanes) {
+    accesses.contest(page, at, lanes);
+  }
 }
