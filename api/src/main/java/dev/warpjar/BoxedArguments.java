@@ -22,7 +22,7 @@ final class BoxedArguments {
     if (values.length != parameters.size()) {
       throw new IllegalArgumentException(
           "%s takes %d arguments and was given %d. Pass one for each parameter."
-              .formatted(signature, parameters.size(), values.length));
+              .formatted(CppNames.declaration(signature), parameters.size(), values.length));
     }
     for (int i = 0; i < values.length; i++) {
       KernelParameter parameter = parameters.get(i);
@@ -33,7 +33,7 @@ final class BoxedArguments {
                     i + 1,
                     CppNames.of(signature.name()),
                     describe(values[i]),
-                    parameter,
+                    CppNames.declaration(parameter),
                     wanted(parameter)));
       }
     }

@@ -16,6 +16,7 @@ import dev.warpjar.model.LaunchException;
 import dev.warpjar.model.Occupancy;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.runtime.launch.LoadedKernel;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +117,6 @@ public final class Kernel {
 
   @Override
   public String toString() {
-    return signature().toString();
+    return CppNames.declaration(signature());
   }
 }

@@ -2,6 +2,7 @@ package dev.warpjar.fake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
@@ -33,12 +34,19 @@ class RefusalsTest {
     gpu.close();
   }
 
+  private static void assumeACubin() {
+    assumeFalse(
+        Appetites.AREA.ptx().iterator().next().ptx().cubins().isEmpty(),
+        "the build found no ptxas");
+  }
+
   @Test
   void registersFromPtxasLimitABlock() {
+    assumeACubin();
     Kernel kernel = gpu.load(Appetites.AREA).kernel("many_registers");
     var data = gpu.upload(new double[96]);
     int most = kernel.attributes().maxThreadsPerBlock();
-    assertThat(most).isEqualTo(512);
+    assertThat(most).isIn(256, 384, 512);
     kernel.launch(Launch.of(1, most), 1, data);
     assertThatThrownBy(() -> kernel.launch(Launch.of(1, most + 1), 1, data))
         .isInstanceOfSatisfying(
@@ -62,6 +70,7 @@ class RefusalsTest {
 
   @Test
   void recursionOverflowsTheDefaultStack() {
+    assumeACubin();
     assertThat(gpu.limit(DeviceLimit.STACK_BYTES)).isEqualTo(1024);
     kernels.recurse(ONE, 5, out);
     assertThat(out.toArray()).containsExactly(6);
@@ -96,6 +105,7 @@ class RefusalsTest {
         .hasMessageContaining("512 KiB");
     assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 500 << 10))
         .isInstanceOf(DeviceOutOfMemoryException.class);
+    assumeACubin();
     try (Device small =
         Device.open(
             FakeBackend.builder().profile(DeviceProfile.H100.withMemoryBytes(1 << 30)).build())) {

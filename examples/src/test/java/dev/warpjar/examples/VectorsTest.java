@@ -7,6 +7,7 @@ import dev.warpjar.Launch;
 import dev.warpjar.examples.kernels.Vectors;
 import dev.warpjar.junit.KernelTest;
 import dev.warpjar.junit.RequiresGpu;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VectorsTest {
   @KernelTest
@@ -15,6 +16,20 @@ class VectorsTest {
         var y = gpu.upload(new float[] {10, 20, 30})) {
       Vectors.load(gpu).saxpy(Launch.over(3), 3, 2f, x, y);
       assertArrayEquals(new float[] {12, 24, 36}, y.toArray());
+    }
+  }
+
+  @KernelTest(
+      profiles = {"T4", "H100"},
+      seeds = {1, 2},
+      strict = true)
+  @ValueSource(ints = {1, 255, 257})
+  void staysWithinItsSlices(Device gpu, int n) {
+    try (var x = gpu.upload(new float[n + 1]);
+        var y = gpu.upload(new float[n + 1])) {
+      x.fill(1);
+      Vectors.load(gpu).saxpy(Launch.over(n), n, 2f, x.slice(0, n), y.slice(0, n));
+      assertArrayEquals(new float[] {2, 0}, y.slice(n - 1, 2).toArray());
     }
   }
 

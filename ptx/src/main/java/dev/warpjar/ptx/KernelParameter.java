@@ -1,7 +1,5 @@
 package dev.warpjar.ptx;
 
-import dev.warpjar.ptx.syntax.CppNames;
-
 /**
  * One parameter of a kernel.
  *
@@ -51,6 +49,6 @@ public record KernelParameter(
 
   @Override
   public String toString() {
-    return typeName + " " + CppNames.ofParameter(name);
+    return typeName + " " + name;
   }
 }

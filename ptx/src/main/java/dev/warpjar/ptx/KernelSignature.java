@@ -1,6 +1,5 @@
 package dev.warpjar.ptx;
 
-import dev.warpjar.ptx.syntax.CppNames;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -20,6 +19,6 @@ public record KernelSignature(String name, List<KernelParameter> parameters) {
   public String toString() {
     return parameters.stream()
         .map(KernelParameter::toString)
-        .collect(Collectors.joining(", ", CppNames.of(name) + "(", ")"));
+        .collect(Collectors.joining(", ", name + "(", ")"));
   }
 }

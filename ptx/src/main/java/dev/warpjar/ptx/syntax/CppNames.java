@@ -1,5 +1,7 @@
 package dev.warpjar.ptx.syntax;
 
+import dev.warpjar.ptx.KernelParameter;
+import dev.warpjar.ptx.KernelSignature;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -42,6 +44,18 @@ public final class CppNames {
   public static String ofParameter(String symbol) {
     Matcher numbered = PARAMETER.matcher(symbol);
     return numbered.matches() ? numbered.group(1) : symbol;
+  }
+
+  /** Returns a declaration such as {@code scale(int n, float* x)}. */
+  public static String declaration(KernelSignature kernel) {
+    return kernel.parameters().stream()
+        .map(CppNames::declaration)
+        .collect(Collectors.joining(", ", of(kernel.name()) + "(", ")"));
+  }
+
+  /** Returns a declaration such as {@code float* x}. */
+  public static String declaration(KernelParameter parameter) {
+    return parameter.typeName() + " " + ofParameter(parameter.name());
   }
 
   /** Returns a function's template arguments, or nothing if its name cannot be read. */

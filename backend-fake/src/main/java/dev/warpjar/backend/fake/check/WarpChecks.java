@@ -77,7 +77,7 @@ final class WarpChecks implements Observer {
   public void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {
     int contested = races.checkCopy(page, at, sources, hasLanded);
     if (!hasLanded) {
-      values.onContestedCopy(page, at, contested);
+      values.onCopy(page, at, contested);
     }
   }
 

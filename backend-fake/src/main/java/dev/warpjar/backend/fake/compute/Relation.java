@@ -50,7 +50,7 @@ record Relation(int outcomes) {
   /** Returns the test of two registers' low elements. */
   LaneFunction on(Type t, boolean ftz) {
     if (t == Type.S32) {
-      return (a, b, _) -> test((int) a, (int) b);
+      return (a, b, _) -> test(a << Integer.SIZE, b << Integer.SIZE);
     }
     if (!t.isFloat()) {
       return (a, b, _) -> test(t.rank(a), t.rank(b));

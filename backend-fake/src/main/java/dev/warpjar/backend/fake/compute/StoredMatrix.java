@@ -47,8 +47,8 @@ final class StoredMatrix {
     for (int i = 0; i < slots.length * perRegister; i += Math.ceilDiv(Byte.SIZE, bits)) {
       for (int lane = 0; lane < Lanes.COUNT; lane++) {
         int cell = fragment.cell(lane, i % fragment.elements());
-        addresses[lane] =
-            starts[lane] + ((cell / columns * strides[lane] + cell % columns) * bits >> 3);
+        long element = cell / columns * strides[lane] + cell % columns;
+        addresses[lane] = starts[lane] + ((element * bits) >> 3);
       }
       move.of(
           lanes,

@@ -5,7 +5,6 @@ import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
-import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Payload;
 import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
@@ -55,7 +54,7 @@ final class Store implements Operation, Transfer {
     }
     // Only an observer, or a thread that polls, cares which lanes changed anything.
     int changed =
-        warp.observer() == Observer.NONE && !access.ordering().isStrong()
+        !warp.isObserved() && !access.ordering().isStrong()
             ? Warp.ALL
             : page.differences(offsets[0], words);
     page.writeRow(offsets[0], words);

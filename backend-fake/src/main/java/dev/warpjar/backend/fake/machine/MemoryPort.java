@@ -36,7 +36,7 @@ public final class MemoryPort {
       Page page = locator.locate(access, mode, bytes, rest);
       if (page.host != null) {
         moveMapped(ordering, mode, page, page.host, bytes, transfer);
-      } else if (page.space == Space.GLOBAL && (observer != Observer.NONE || ordering.isStrong())) {
+      } else if (page.space == Space.GLOBAL && (warp.isObserved() || ordering.isStrong())) {
         synchronized (page) {
           move(ordering, mode, page, transfer);
         }

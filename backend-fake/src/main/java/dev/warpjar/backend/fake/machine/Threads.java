@@ -63,6 +63,11 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     return observer;
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  public final boolean isObserved() {
+    return observer != Observer.NONE;
+  }
+
   /** Lets the observer hear of every step, which is slower, or ends that. */
   public final void follow(boolean eachStep) {
     isFollowed = eachStep;

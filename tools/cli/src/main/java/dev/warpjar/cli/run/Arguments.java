@@ -8,6 +8,7 @@ import dev.warpjar.cli.Failure;
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
 import dev.warpjar.ptx.KernelSignature;
+import dev.warpjar.ptx.syntax.CppNames;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -55,7 +56,7 @@ final class Arguments {
     if (parameters.size() != arguments.size()) {
       throw Failure.badInput(
           "%s takes %d arguments and was given %d. Give one ARG for each parameter."
-              .formatted(kernel, parameters.size(), arguments.size()));
+              .formatted(CppNames.declaration(kernel), parameters.size(), arguments.size()));
     }
     List<Object> values = new ArrayList<>();
     for (KernelParameter parameter : parameters) {
@@ -75,7 +76,9 @@ final class Arguments {
           struct(index, from, parameter.sizeBytes());
       default ->
           throw wrong(
-              index, "its parameter is %s. Write %s.".formatted(parameter, forms(parameter)));
+              index,
+              "its parameter is %s. Write %s."
+                  .formatted(CppNames.declaration(parameter), forms(parameter)));
     };
   }
 

@@ -8,6 +8,7 @@ import dev.warpjar.ptx.PtxSummary;
 import dev.warpjar.ptx.manifest.AreaManifest;
 import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.ptx.manifest.ManifestText;
+import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.PtxModule;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +116,7 @@ public final class Inspection {
     Map<String, List<AreaUsage.Kernel>> byKernel =
         usages.stream().collect(Collectors.groupingBy(AreaUsage.Kernel::entry));
     for (KernelSignature kernel : area.kernels()) {
-      out.accept("  kernel " + kernel);
+      out.accept("  kernel " + CppNames.declaration(kernel));
       if (byKernel.containsKey(kernel.name())) {
         out.accept(
             COLUMNS.formatted(

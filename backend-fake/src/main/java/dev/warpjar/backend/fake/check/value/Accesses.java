@@ -190,12 +190,16 @@ final class Accesses {
     }
   }
 
-  /** Notes that some lanes' copies go to bytes which another copy in flight also writes. */
-  void contest(Page page, Located at, int lanes) {
-    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+  /** Notes a copy's start, given the lanes whose bytes another copy in flight also writes. */
+  void onCopy(Page page, Located at, int contested) {
+    for (int rest = at.lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       long address = page.base + at.offsets[lane];
       int bytes = at.bytes;
+      if ((contested >>> lane & 1) == 0) {
+        spills.forget(address, bytes);
+        continue;
+      }
       Origin origin =
           new Origin(
               warp.position(),

@@ -20,6 +20,12 @@ public final class Spills {
     }
   }
 
+  void forget(long address, int bytes) {
+    for (long at = address; !byWord.isEmpty() && at < address + bytes; at += Integer.BYTES) {
+      byWord.remove(at / Integer.BYTES);
+    }
+  }
+
   @Nullable Spill at(long address) {
     return byWord.isEmpty() ? null : byWord.get(address / Integer.BYTES);
   }

@@ -65,8 +65,8 @@ public final class UndefinedValues {
     return accesses.follow(mode, page, at, payload);
   }
 
-  /** Notes that some lanes' copies go to bytes which another copy in flight also writes. */
-  public void onContestedCopy(Page page, Located at, int lanes) {
-    accesses.contest(page, at, lanes);
+  /** Notes a copy's start, given the lanes whose bytes another copy in flight also writes. */
+  public void onCopy(Page page, Located at, int contested) {
+    accesses.onCopy(page, at, contested);
   }
 }
