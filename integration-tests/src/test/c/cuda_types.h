@@ -15,7 +15,7 @@ typedef struct {
   char bytes[16];
 } CUuuid;
 
-typedef int CUmemPool_attribute, CUpointer_attribute, CUstreamCaptureMode;
+typedef int CUmemPool_attribute, CUlimit, CUpointer_attribute, CUstreamCaptureMode;
 typedef unsigned long long CUgraphConditionalHandle;
 typedef void *CUmemoryPool, *CUgraph, *CUgraphNode, *CUgraphExec, *CUgraphEdgeData;
 typedef struct {

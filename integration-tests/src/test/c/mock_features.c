@@ -19,7 +19,7 @@ CUresult cuCtxGetLimit(size_t *bytes, CUlimit limit) {
 }
 CUresult cuCtxSetLimit(CUlimit limit, size_t bytes) {
   CALL("%d, %zu", limit, bytes);
-  return CUDA_SUCCESS;
+  return 0;
 }
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
   CALL("%u, %d", flags, priority);

@@ -127,4 +127,15 @@ class DriverFidelityTest {
     assertThat(profile.attribute(DeviceAttribute.MAX_BLOCKS_PER_MULTIPROCESSOR)).isEqualTo(blocks);
     assertThat(profile.attribute(DeviceAttribute.INTEGRATED)).isEqualTo(integrated);
   }
+
+  @Test
+  void aFindingSpellsItsFileAsTheUserDoes() {
+    DriverFixture device = new DriverFixture();
+    long module =
+        device.module(".file 1 \"caf\\303\\251.cu\"", ".loc 1 7 1\n ld.u32 value, [address];");
+    device.launch(
+        device.stream, device.driver.function(device.context, module, "k"), 1, device.allocate(4));
+    device.await(device.stream);
+    assertThat(device.firstFinding()).contains("café.cu:7");
+  }
 }

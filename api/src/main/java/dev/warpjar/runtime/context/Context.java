@@ -41,7 +41,7 @@ public final class Context {
 
   public Context(Driver driver, int ordinal, boolean tracksOrigins) {
     this.driver = driver;
-    this.simulator = driver.feature(Simulator.class).orElse(null);
+    this.simulator = driver instanceof Simulator.Host host ? host.simulator() : null;
     this.caps = DriverCaps.read(driver, ordinal);
     this.resources = new Resources(this, tracksOrigins);
     this.health = GpuHealth.join(caps.uuid(), this);

@@ -3,8 +3,16 @@ package dev.warpjar.spi.simulation;
 import dev.warpjar.ptx.manifest.AreaUsage;
 import dev.warpjar.spi.RowCopies;
 
-/** The feature of a driver that runs PTX itself, and judges what it runs. */
+/** What runs PTX itself, and judges what it runs. */
 public interface Simulator {
+  /**
+   * A driver that is a simulator. This is no feature, since a driver that wraps another's features
+   * cannot reach this package.
+   */
+  interface Host {
+    Simulator simulator();
+  }
+
   /** Tells what ptxas said of the cubin that a GPU would have loaded in place of a module. */
   void describe(long context, long module, AreaUsage usage);
 

@@ -86,8 +86,7 @@ public final class CppNames {
     List<String> distinct = new ArrayList<>();
     for (String name : names) {
       String own = symbol.next();
-      distinct.add(
-          counts.getOrDefault(name, 0L) > 1 && !own.equals(name) ? own + " (" + name + ")" : name);
+      distinct.add(counts.getOrDefault(name, 0L) > 1 ? own : name);
     }
     return distinct;
   }

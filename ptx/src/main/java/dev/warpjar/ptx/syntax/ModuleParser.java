@@ -4,6 +4,7 @@ import dev.warpjar.ptx.PtxSyntaxException;
 import dev.warpjar.ptx.PtxTier;
 import dev.warpjar.ptx.PtxVersion;
 import dev.warpjar.ptx.syntax.Lexer.Kind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ final class ModuleParser {
   private static final Pattern VERSION = Pattern.compile("([0-9]{1,3})\\.([0-9]{1,3})");
   private static final Set<String> TOP_LEVEL =
       Set.of("visible", "extern", "weak", "common", "entry", "func", "file", "section", "alias");
+  private static final Pattern OCTAL_BYTES = Pattern.compile("(?:\\\\[23][0-7]{2})++");
 
   private final Lexer tokens;
   private final OperandParser operands;
@@ -108,10 +110,23 @@ final class ModuleParser {
     }
   }
 
+  /** nvcc writes each byte beyond ASCII in octal. Other escapes stay, as they may be controls. */
+  private static String withAccents(String path) {
+    return OCTAL_BYTES
+        .matcher(path)
+        .replaceAll(
+            bytes ->
+                new String(
+                    bytes.group().translateEscapes().getBytes(StandardCharsets.ISO_8859_1),
+                    StandardCharsets.UTF_8));
+  }
+
   /** Parses a directive that may stand inside or outside a function, if one follows. */
   private boolean anywhereDirective() {
     if (tokens.accept(Kind.DOTTED, "file")) {
-      files.put(operands.number("a file's number"), tokens.take(Kind.STRING, "a quoted path"));
+      files.put(
+          operands.number("a file's number"),
+          withAccents(tokens.take(Kind.STRING, "a quoted path")));
       while (tokens.accept(",")) {
         tokens.take(Kind.NUMBER, "a time or a size");
       }

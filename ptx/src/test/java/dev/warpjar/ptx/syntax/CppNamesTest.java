@@ -36,7 +36,7 @@ class CppNamesTest {
   void onlyOverloadsNeedTheirSymbols() {
     List<String> symbols = List.of("_Z3addPi", "_Z3addPf", "_Z3mulIiEvv", "_Z3mulIfEvv");
     assertThat(CppNames.distinct(symbols))
-        .containsExactly("_Z3addPi (add)", "_Z3addPf (add)", "mul<int>", "mul<float>");
+        .containsExactly("_Z3addPi", "_Z3addPf", "mul<int>", "mul<float>");
     assertThat(CppNames.find("mul< float >", symbols)).containsExactly("_Z3mulIfEvv");
     assertThat(CppNames.find("mul", symbols)).hasSize(2);
   }

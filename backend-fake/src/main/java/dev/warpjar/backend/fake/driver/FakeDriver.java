@@ -19,6 +19,7 @@ import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.KernelLaunch;
+import dev.warpjar.spi.simulation.Simulator;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,8 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The driver of one backend's simulated devices. A context is its device's ordinal plus a constant.
  */
-public final class FakeDriver implements Driver, CooperativeLauncher, ContextLimits {
+public final class FakeDriver
+    implements Driver, CooperativeLauncher, ContextLimits, Simulator.Host {
   private static final long FIRST_CONTEXT = Handles.WIDE - (1L << 32);
 
   final Handles handles = new Handles();
@@ -47,7 +49,16 @@ public final class FakeDriver implements Driver, CooperativeLauncher, ContextLim
   private final PinnedMemory pinnedMemory = new PinnedMemory(this);
   private final Captures captures = new Captures(this);
   private final ReusedBlocks reusedBlocks = new ReusedBlocks(this);
-  private final List<Object> features;
+  private final List<Object> features =
+      List.of(
+          this,
+          pinnedMemory,
+          captures,
+          new FakeGraphs(this, captures),
+          reusedBlocks,
+          new FakePools(this),
+          new ForeignMemory(this));
+  private final Simulation simulation;
   private final CudaVersion version;
 
   public FakeDriver(
@@ -58,16 +69,7 @@ public final class FakeDriver implements Driver, CooperativeLauncher, ContextLim
       Findings findings) {
     this.version = version;
     this.faults = faults;
-    features =
-        List.of(
-            this,
-            pinnedMemory,
-            captures,
-            new FakeGraphs(this, captures),
-            reusedBlocks,
-            new FakePools(this),
-            new ForeignMemory(this),
-            new Simulation(this, settings.strict()));
+    simulation = new Simulation(this, settings.strict());
     var shuffle =
         settings.seed().isPresent() ? new SplittableRandom(settings.seed().getAsLong()) : null;
     scheduler = new Scheduler(shuffle);
@@ -139,6 +141,11 @@ public final class FakeDriver implements Driver, CooperativeLauncher, ContextLim
   @Override
   public <T> Optional<T> feature(Class<T> type) {
     return features.stream().filter(type::isInstance).map(type::cast).findFirst();
+  }
+
+  @Override
+  public Simulator simulator() {
+    return simulation;
   }
 
   @Override

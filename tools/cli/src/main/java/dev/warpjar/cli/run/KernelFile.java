@@ -9,6 +9,7 @@ import dev.warpjar.area.StoredArea;
 import dev.warpjar.cli.Failure;
 import dev.warpjar.compiler.command.SingleFile;
 import dev.warpjar.compiler.model.BuildException;
+import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.ptx.KernelSignature;
@@ -55,7 +56,10 @@ final class KernelFile {
   }
 
   private KernelArea compiled(String name, Device device) {
-    Map<String, byte[]> files = SingleFile.compile(path, device.caps().capability());
+    // A GPU's driver assembles the PTX itself. The fake needs what ptxas says of it.
+    Map<String, byte[]> files =
+        SingleFile.compile(
+            path, device.caps().capability(), device.backend() instanceof FakeBackend);
     return new StoredArea(name) {
       @Override
       protected @Nullable InputStream open(String file) {

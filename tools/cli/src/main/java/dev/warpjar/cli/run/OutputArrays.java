@@ -13,8 +13,9 @@ import java.util.Optional;
 record OutputArrays(Device device, Optional<Simulator> strict) {
   static OutputArrays on(Device device) {
     Optional<Simulator> simulator =
-        device.backend() instanceof FakeBackend fake && fake.probe() instanceof Probe.Ready ready
-            ? ready.driver().feature(Simulator.class)
+        device.backend() instanceof FakeBackend fake
+                && fake.probe() instanceof Probe.Ready(Simulator.Host host)
+            ? Optional.of(host.simulator())
             : Optional.empty();
     return new OutputArrays(device, simulator.filter(Simulator::isStrict));
   }

@@ -32,12 +32,13 @@ public final class SingleFile {
 
   /**
    * Returns the files of an area, by name. Its PTX has line information, and is for the newest
-   * plain tier that nvcc knows and the device runs. It has a cubin if that tier is the device's
-   * own.
+   * plain tier that nvcc knows and the device runs. On request it has a cubin, if that tier is the
+   * device's own.
    *
    * @throws BuildException if there is no nvcc, or with its messages
    */
-  public static Map<String, byte[]> compile(Path file, ComputeCapability device) {
+  public static Map<String, byte[]> compile(
+      Path file, ComputeCapability device, boolean assembles) {
     Toolkit toolkit = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv());
     if (toolkit.nvcc().isEmpty() || toolkit.ptxas().isEmpty()) {
       throw new BuildException(
@@ -59,7 +60,7 @@ public final class SingleFile {
       return area(
           String.valueOf(file.getFileName()),
           ptx,
-          toolkit.ptxas().filter(_ -> tier.capability().equals(device)));
+          toolkit.ptxas().filter(_ -> assembles && tier.capability().equals(device)));
     } catch (IOException | UncheckedIOException e) {
       throw new BuildException("cannot compile " + file + ": " + e.getMessage(), e);
     }
