@@ -116,6 +116,23 @@ PAIR(two_copies_to_one_place) {
   data[T + 128] = staged[T];
 }
 
+#define TRACKED_COPY(name, use)                                                    \
+  PAIR(name) {                                                                     \
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;                    \
+    __shared__ int staged[64];                                                     \
+    if (T == 0) init(&barrier, 64);                                                \
+    __syncthreads();                                                               \
+    cuda::memcpy_async(staged + T, data + T, cuda::aligned_size_t<4>(4), barrier); \
+    if (!SOUND) use;                                                               \
+    barrier.arrive_and_wait();                                                     \
+    if (SOUND) use;                                                                \
+    __syncthreads();                                                               \
+    data[T + 128] = staged[63 - T];                                                \
+  }
+
+TRACKED_COPY(write_under_tracked_copy, staged[T] = -1)
+TRACKED_COPY(read_before_tracked_copy, data[T + 64] = staged[T])
+
 // Absent lanes.
 
 PAIR(shuffle_from_exited) {

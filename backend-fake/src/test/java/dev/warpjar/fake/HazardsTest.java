@@ -39,6 +39,8 @@ class HazardsTest {
       write_under_copy            | DATA_RACE          | may still land
       write_to_source_of_copy     | DATA_RACE          | written since it started
       two_copies_to_one_place     | UNINITIALIZED_READ | either may land last
+      write_under_tracked_copy    | DATA_RACE          | may still land
+      read_before_tracked_copy    | UNINITIALIZED_READ | shared array staged
       shuffle_from_exited         | UNINITIALIZED_READ | reads lane 24
       shuffle_from_outside_mask   | UNINITIALIZED_READ | is not in the mask
       absent_value_through_shared | UNINITIALIZED_READ | lane 8

@@ -8,6 +8,7 @@ import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.machine.AddressPattern;
+import dev.warpjar.backend.fake.machine.CopyStage;
 import dev.warpjar.backend.fake.machine.Located;
 import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Payload;
@@ -74,9 +75,9 @@ final class WarpChecks implements Observer {
   }
 
   @Override
-  public void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {
-    int contested = races.checkCopy(page, at, sources, hasLanded);
-    if (!hasLanded) {
+  public void onCopy(Page page, Located at, long[] sources, CopyStage stage) {
+    int contested = races.checkCopy(page, at, sources, stage);
+    if (stage == CopyStage.STARTS) {
       values.onCopy(page, at, contested);
     }
   }

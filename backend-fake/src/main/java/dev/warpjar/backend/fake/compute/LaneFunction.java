@@ -2,6 +2,6 @@ package dev.warpjar.backend.fake.compute;
 
 /** What an instruction computes in one lane, from up to three registers' bits. */
 @FunctionalInterface
-interface LaneFunction {
+public interface LaneFunction {
   long apply(long a, long b, long c);
 }

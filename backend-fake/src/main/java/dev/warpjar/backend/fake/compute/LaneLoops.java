@@ -14,7 +14,7 @@ import java.lang.invoke.MethodHandles;
  * see dozens of functions and make a virtual call for every lane. A copy sees one function and
  * inlines it, so an instruction is written once, for one lane, and still runs as a plain loop.
  */
-final class LaneLoops {
+public final class LaneLoops {
   /** Constructs one copy's instances without reflection. */
   interface Factory {
     Computation create(LaneFunction function, int destination, int a, int b, int c);
@@ -30,7 +30,7 @@ final class LaneLoops {
 
   private LaneLoops() {}
 
-  static Computation create(LaneFunction function, int destination, int a, int b, int c) {
+  public static Computation create(LaneFunction function, int destination, int a, int b, int c) {
     return COPIES.get(function.getClass()).create(function, destination, a, b, c);
   }
 

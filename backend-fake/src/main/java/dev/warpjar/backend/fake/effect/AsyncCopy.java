@@ -23,14 +23,7 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
       case "commit_group" -> (WarpOperation) (warp, lanes) -> warp.copies.commit(lanes);
       case "wait_group" -> await((int) instruction.integer(0));
       case "wait_all" -> await(-1);
-      case "mbarrier" -> {
-        Operation arrival = MemoryBarrier.arrivalOfCopies(instruction);
-        yield (WarpOperation)
-            (warp, lanes) -> {
-              warp.copies.await(lanes, -1);
-              arrival.execute(warp, lanes);
-            };
-      }
+      case "mbarrier" -> MemoryBarrier.arrivalOfCopies(instruction);
       default -> copy(instruction);
     };
   }

@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.effect;
 
 import dev.warpjar.backend.fake.code.Access;
+import dev.warpjar.backend.fake.machine.CopyStage;
 import dev.warpjar.backend.fake.machine.PendingCopies;
 import dev.warpjar.backend.fake.machine.Places;
 import dev.warpjar.backend.fake.machine.Warp;
@@ -61,12 +62,12 @@ final class CopyInFlight implements PendingCopies.Landing {
   }
 
   void start(int lanes) {
-    toShared(lanes, false);
+    toShared(lanes, CopyStage.STARTS);
     warp.copies.add(lanes, this);
   }
 
   @Override
-  public void land(int lanes) {
+  public void land(int lanes, CopyStage stage) {
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
       Page source = sourcePages[lane];
@@ -83,22 +84,22 @@ final class CopyInFlight implements PendingCopies.Landing {
                             warp, lane, Access.Mode.READ, bytes, Space.GLOBAL, sources[lane])));
       }
     }
-    toShared(lanes, true);
+    toShared(lanes, stage);
   }
 
-  private void toShared(int lanes, boolean lands) {
+  private void toShared(int lanes, CopyStage stage) {
     warp.memory.copy(
         warp.memory.at(Space.SHARED, destinations),
         bytes,
         lanes,
         sources,
-        lands,
+        stage,
         (_, page, offsets, group) -> {
           int changed = 0;
           for (int rest = group; rest != 0; rest &= rest - 1) {
             int lane = Integer.numberOfTrailingZeros(rest);
             changed |= differs(lane, page, offsets[lane]) ? 1 << lane : 0;
-            if (lands) {
+            if (stage != CopyStage.STARTS) {
               System.arraycopy(data, lane * bytes, page.bytes, offsets[lane], bytes);
             }
           }

@@ -92,17 +92,26 @@ final class MemoryBarrier {
     };
   }
 
-  /** Decodes the rest of {@code cp.async.mbarrier.arrive}, for after the copies have landed. */
+  /**
+   * Decodes the rest of {@code cp.async.mbarrier.arrive}. It arrives at once, and the copies land
+   * when a thread sees the phase end.
+   */
   static Operation arrivalOfCopies(InstructionDecoding instruction) {
     instruction.takeOne("arrive");
     instruction.takeOne("b64");
     // Without .noinc, the instruction adds the arrival that it then makes.
     int count = instruction.constant(instruction.take("noinc") ? 1 : 0);
-    return update(
-        instruction.access(0, instruction.takeSpace(), RELEASING),
-        Program.SINK,
-        count,
-        (state, arrivals) -> state.after(arrivals, 0, 0));
+    Access access = instruction.access(0, instruction.takeSpace(), RELEASING);
+    WarpOperation arrival =
+        update(access, Program.SINK, count, (state, arrivals) -> state.after(arrivals, 0, 0));
+    WarpOperation tracking =
+        WarpOperation.eachLane(
+            (warp, lane) -> warp.copies.track(lane, (int) access.addressOf(warp, lane)));
+    return (WarpOperation)
+        (warp, lanes) -> {
+          tracking.run(warp, lanes);
+          arrival.run(warp, lanes);
+        };
   }
 
   private static Operation initialize(InstructionDecoding instruction) {
@@ -186,6 +195,16 @@ final class MemoryBarrier {
           return 0;
         };
     return (WarpOperation)
-        (warp, lanes) -> warp.memory.access(access, Access.Mode.READ, Long.BYTES, lanes, transfer);
+        (warp, lanes) -> {
+          warp.memory.access(access, Access.Mode.READ, Long.BYTES, lanes, transfer);
+          int signalled = 0;
+          for (int rest = lanes & warp.lanesWhere(result); rest != 0; rest &= rest - 1) {
+            int barrier = (int) access.addressOf(warp, Integer.numberOfTrailingZeros(rest));
+            if (barrier != signalled) {
+              warp.block.signalCopies(barrier);
+              signalled = barrier;
+            }
+          }
+        };
   }
 }

@@ -1,8 +1,7 @@
 package dev.warpjar.backend.fake.effect;
 
 import dev.warpjar.backend.fake.code.Copy;
-import dev.warpjar.backend.fake.decode.Computation;
-import dev.warpjar.backend.fake.decode.Lanes;
+import dev.warpjar.backend.fake.compute.LaneLoops;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
@@ -79,9 +78,10 @@ final class Moves {
     String type = instruction.takeOne("u64");
     int to = instruction.destination(0);
     int from = instruction.source(1, type);
+    long addend = fromGeneric ? -window : window;
     return window == 0
         ? new Copy(to, from, false)
-        : new Add(to, from, fromGeneric ? -window : window);
+        : LaneLoops.create((address, _, _) -> address + addend, to, from, from, from);
   }
 
   static Operation testSpace(InstructionDecoding instruction) {
@@ -96,27 +96,5 @@ final class Moves {
           warp.register(result)[lane] =
               (isConstant ? Space.CONST : Space.of(address)) == space ? 1 : 0;
         });
-  }
-
-  private static final class Add extends Computation {
-    private final int source;
-    private final long addend;
-
-    Add(int destination, int source, long addend) {
-      super(destination);
-      this.source = source;
-      this.addend = addend;
-    }
-
-    @Override
-    public void execute(Lanes lanes, int mask) {
-      long[] from = lanes.register(source);
-      long[] to = lanes.results(destination, mask);
-
-      for (int rest = mask; rest != 0; rest &= rest - 1) {
-        int lane = Integer.numberOfTrailingZeros(rest);
-        to[lane] = from[lane] + addend;
-      }
-    }
   }
 }

@@ -5,7 +5,9 @@ import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.model.Dim3;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** A resident block's place and shared memory. One host thread at a time works on it. */
 public final class Block {
@@ -17,6 +19,9 @@ public final class Block {
 
   /** Whether a warp waits for a change in memory, which another block may have to make. */
   public boolean waits;
+
+  /** Those of each warp. */
+  final List<PendingCopies> copies = new ArrayList<>();
 
   private long number;
   private Dim3 index = Dim3.of(0);
@@ -54,6 +59,11 @@ public final class Block {
       page.fill(0, page.bytes.length, isSystems ? 0 : Page.POISON);
       page.defined.setRange(0, page.bytes.length, isSystems);
     }
+  }
+
+  /** Lands the copies that the barrier at a shared address tracks. */
+  public void signalCopies(int barrier) {
+    copies.forEach(ofWarp -> ofWarp.signal(barrier));
   }
 
   public long number() {

@@ -127,11 +127,11 @@ public final class MemoryPort {
 
   /** Starts or lands an asynchronous copy to shared memory, from each lane's source address. */
   public void copy(
-      Access to, int bytes, int lanes, long[] sources, boolean lands, Transfer transfer) {
+      Access to, int bytes, int lanes, long[] sources, CopyStage stage, Transfer transfer) {
     for (int rest = lanes; rest != 0; rest &= ~at.lanes) {
       Page page = locator.locate(to, Mode.WRITE, bytes, rest);
       at.changed = transfer.move(warp, page, offsets, at.lanes);
-      observer.onCopy(page, at, sources, lands);
+      observer.onCopy(page, at, sources, stage);
     }
   }
 

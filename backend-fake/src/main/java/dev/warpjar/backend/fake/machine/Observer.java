@@ -32,8 +32,8 @@ public interface Observer {
     return true;
   }
 
-  /** An asynchronous copy to shared memory, from each lane's source, starts or has landed. */
-  default void onCopy(Page page, Located at, long[] sources, boolean hasLanded) {}
+  /** An asynchronous copy to shared memory, from each lane's source, starts or lands. */
+  default void onCopy(Page page, Located at, long[] sources, CopyStage stage) {}
 
   default void onFence(Ordering ordering, int lanes) {}
 

@@ -35,6 +35,7 @@ public final class Warp extends Threads {
   public Warp(Block block, int index, Barriers barriers, Function<Threads, Observer> observers) {
     super(block, index);
     this.barriers = barriers;
+    block.copies.add(copies);
     code = block.grid.program.code();
     List<Slot> slots = block.grid.program.slots();
     slotsToFill =

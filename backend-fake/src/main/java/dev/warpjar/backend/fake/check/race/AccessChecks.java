@@ -6,6 +6,7 @@ import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.machine.AddressPattern;
 import dev.warpjar.backend.fake.machine.Block;
+import dev.warpjar.backend.fake.machine.CopyStage;
 import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.Located;
 import dev.warpjar.backend.fake.machine.Messages;
@@ -99,7 +100,8 @@ public final class AccessChecks extends WarpAccess {
    *
    * @return the lanes whose bytes another copy in flight also writes
    */
-  public int checkCopy(Page page, Located at, long[] sources, boolean hasLanded) {
+  public int checkCopy(Page page, Located at, long[] sources, CopyStage stage) {
+    boolean hasLanded = stage != CopyStage.STARTS;
     take(Ordering.WEAK, Mode.WRITE, page, at);
     SharedHistory array = block.of(page);
     int changed = 0;
@@ -129,7 +131,10 @@ public final class AccessChecks extends WarpAccess {
             offset, bytes, hasLanded && overlap != CopiesInFlight.Overlap.CONTESTED);
       }
     }
-    array.history().write(this, changed);
+    // The barrier has published the start, and nothing that the thread has done since.
+    if (stage != CopyStage.IS_SIGNALLED) {
+      array.history().write(this, changed);
+    }
     return contested;
   }
 
@@ -142,7 +147,7 @@ public final class AccessChecks extends WarpAccess {
             Kind.DATA_RACE,
             lane,
             () ->
-                "%s, where a copy that thread %s started with %s may still land. Let that thread wait for the copy first, since a barrier does not"
+                "%s, where a copy that thread %s started with %s may still land. Wait for the copy first, which __syncthreads() does not"
                     .formatted(
                         deed(lane),
                         Messages.point(
