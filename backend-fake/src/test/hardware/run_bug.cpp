@@ -1,9 +1,10 @@
-// Launches kernels of bugs.cu as their test does, for compute-sanitizer to watch.
+// Launches kernels of bugs.cu or hazards.cu as their tests do, for compute-sanitizer to watch.
 #include <cuda.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <vector>
 
 static void check(CUresult result) {
   if (result != CUDA_SUCCESS) {
@@ -12,23 +13,24 @@ static void check(CUresult result) {
   }
 }
 
-static void launch(CUfunction kernel) {
+static void launch(CUfunction kernel, int blocks, int length) {
   // The spacers are freed, so that an access beyond one array does not land in the next.
-  int values[128];
-  std::iota(values, values + 128, 0);
+  std::vector<int> values(length);
+  std::iota(values.begin(), values.end(), 0);
+  size_t bytes = length * sizeof(int);
   CUdeviceptr spacers[4], arrays[3];
-  check(cuMemAlloc(&spacers[3], sizeof values));
+  check(cuMemAlloc(&spacers[3], bytes));
   for (int i = 0; i < 3; i++) {
-    check(cuMemAlloc(&arrays[i], sizeof values));
-    check(cuMemAlloc(&spacers[i], sizeof values));
+    check(cuMemAlloc(&arrays[i], bytes));
+    check(cuMemAlloc(&spacers[i], bytes));
   }
   for (CUdeviceptr spacer : spacers) check(cuMemFree(spacer));
-  check(cuMemcpyHtoD(arrays[0], values, sizeof values));
+  check(cuMemcpyHtoD(arrays[0], values.data(), bytes));
   check(cuMemFree(arrays[2]));
 
   int fixed = 0;
   void* parameters[] = {&arrays[0], &arrays[1], &arrays[2], &fixed};
-  check(cuLaunchKernel(kernel, 2, 1, 1, 64, 1, 1, 256, nullptr, parameters, nullptr));
+  check(cuLaunchKernel(kernel, blocks, 1, 1, 64, 1, 1, 256, nullptr, parameters, nullptr));
   CUresult result = cuCtxSynchronize();
   std::fputs("\nlaunched\n", stderr);
   check(result);
@@ -37,8 +39,8 @@ static void launch(CUfunction kernel) {
 }
 
 int main(int count, char** arguments) {
-  if (count < 3) {
-    std::fprintf(stderr, "usage: run_bug FILE.ptx KERNEL...\n");
+  if (count < 5) {
+    std::fprintf(stderr, "usage: run_bug FILE.ptx BLOCKS LENGTH KERNEL...\n");
     return 2;
   }
   CUdevice device;
@@ -49,9 +51,9 @@ int main(int count, char** arguments) {
   check(cuDevicePrimaryCtxRetain(&context, device));
   check(cuCtxSetCurrent(context));
   check(cuModuleLoad(&module, arguments[1]));
-  for (int i = 2; i < count; i++) {
+  for (int i = 4; i < count; i++) {
     CUfunction kernel;
     check(cuModuleGetFunction(&kernel, module, arguments[i]));
-    launch(kernel);
+    launch(kernel, std::atoi(arguments[2]), std::atoi(arguments[3]));
   }
 }

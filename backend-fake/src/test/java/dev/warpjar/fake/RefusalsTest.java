@@ -1,5 +1,9 @@
 package dev.warpjar.fake;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -93,16 +97,14 @@ class RefusalsTest {
   @Test
   void theDefaultBindsAllocaButNoFixedFrame() {
     kernels.large_frame(ONE, 4095, out);
-    assertThat(out.toArray()).containsExactly(5);
-    kernels.grow_frame(ONE, 4096, out);
-    assertThatThrownBy(gpu::synchronize).hasMessageContaining("Stack overflow");
+    assertThat(out.toArray()).containsExactly(5); kernels.grow_frame(ONE, 8192, out); assertThatThrownBy(gpu::synchronize).hasMessageContaining("Stack overflow");
   }
 
   @Test
   void stacksMustFitTheDevice() {
     assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 1 << 20))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContaining("512 KiB");
+        .hasMessageContaining("500 KiB");
     assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.STACK_BYTES, 500 << 10))
         .isInstanceOf(DeviceOutOfMemoryException.class);
     assumeACubin();
@@ -128,8 +130,8 @@ class RefusalsTest {
   void theHeapAndTheBufferGrowBeforeTheirUse() {
     gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 16 << 20);
     kernels.try_malloc(ONE, 9 << 20, out);
-    gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20);
-    kernels.print_lines(ONE, 2000);
+    gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20); kernels.print_lines(ONE, 2000);
+assertThat(gpu.limit(DeviceLimit.PRINTF_BYTES)).isEqualTo(4 << 20);
     assertThat(out.toArray()).containsExactly(1);
     gpu.synchronize();
     assertThat(printed.length()).isEqualTo(2_000_000);
@@ -137,9 +139,8 @@ class RefusalsTest {
 
   @Test
   void textBeyondTheBufferIsLost() {
-    kernels.print_lines(ONE, 2000);
-    gpu.synchronize();
-    assertThat(printed.length()).isEqualTo(1_048_000);
+    gpu.setLimit(DeviceLimit.PRINTF_BYTES, 512 << 10);
+kernels.print_lines(ONE, 9000); gpu.synchronize(); assertThat(printed.length()).isEqualTo(8_192_000);
     assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20))
         .hasMessageContaining("calls printf");
   }
@@ -165,4 +166,22 @@ class RefusalsTest {
     assertThat(fake.findings().getFirst().message()).contains("variable signal::gains");
     assertThat(filter.toString()).doesNotContain("_Z");
   }
+
+static List<String> recordedOnAnH200() { return Records.lines("limits.txt"); }
+
+@ParameterizedTest
+@MethodSource("recordedOnAnH200")
+void answersAsAGpuDid(String row) {
+assumeACubin();
+String[] columns = row.split(" \\| ", -1);
+// These go beyond the stack, which that GPU did not notice.
+boolean overflows = row.matches("(grow_frame (300|4096)|recurse 1[01]) .*");
+AtomicLong lines = new AtomicLong();
+var h200 = FakeBackend.builder().profile(DeviceProfile.H100.withMemoryBytes(139L << 30)).output(_ -> lines.incrementAndGet());
+try (Device fresh = Device.open(h200.build())) {
+assertThat(LimitQuestions.answer(fresh, columns[0])).isEqualTo(overflows ? "DeviceFaultException" : columns[1]);
+}
+long onGpu = Long.parseLong(columns[2]);
+assertThat(lines).hasValueBetween(onGpu * 9 / 10, onGpu);
+}
 }

@@ -41,7 +41,7 @@ public record Limits(Context context) {
   private RuntimeException refusal(DeviceLimit limit, long bytes, DriverException cause) {
     String refused = "%s refused %d for %s. ".formatted(context.caps.name(), bytes, limit);
     if (limit == DeviceLimit.STACK_BYTES) {
-      return new IllegalArgumentException(refused + "Give less than 512 KiB.", cause);
+      return new IllegalArgumentException(refused + "Give at most 500 KiB.", cause);
     }
     String function = limit == DeviceLimit.PRINTF_BYTES ? "printf" : "malloc or free";
     return new IllegalStateException(

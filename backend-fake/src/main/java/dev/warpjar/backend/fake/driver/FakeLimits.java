@@ -16,7 +16,11 @@ import java.util.function.LongSupplier;
 /** One device's limits, which start as a GPU's do. */
 final class FakeLimits {
   private static final long DEFAULT_STACK_BYTES = 1 << 10;
-  private static final long MOST_STACK_BYTES = 512 << 10;
+  private static final long MOST_STACK_BYTES = 511 << 10;
+  private static final long STACK_UNIT = 16;
+  private static final long LEAST_PRINTF_BYTES = 512 << 10;
+  private static final long LEAST_HEAP_BYTES = 4 << 20;
+  private static final long MOST_HEAP_BYTES = 17_681_179_680L;
   private static final String SET = "cuCtxSetLimit";
 
   private final DeviceProfile profile;
@@ -24,12 +28,17 @@ final class FakeLimits {
   private final LongSupplier freeBytes;
   private final Set<DeviceLimit> inUse = EnumSet.noneOf(DeviceLimit.class);
   private long stackBytes = DEFAULT_STACK_BYTES;
-  private long printfBytes = 1 << 20;
+  private long printfBytes;
 
   FakeLimits(Machine machine, LongSupplier freeBytes) {
     profile = machine.profile();
     heap = machine.heap();
     this.freeBytes = freeBytes;
+    // CUDA promises 1 MiB. Only for Hopper is it known how much more the driver gives.
+    printfBytes =
+        profile.capability().major() == 9
+            ? (long) profile.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT) << 16
+            : 1 << 20;
   }
 
   synchronized long get(DeviceLimit limit) {
@@ -48,13 +57,13 @@ final class FakeLimits {
     }
     if (limit == DeviceLimit.STACK_BYTES) {
       requireRoomForStacks(bytes, SET);
-      stackBytes = bytes;
-    } else if (bytes > freeBytes.getAsLong()) {
+      stackBytes = Math.ceilDiv(bytes, STACK_UNIT) * STACK_UNIT;
+    } else if (Math.min(bytes, MOST_HEAP_BYTES) > freeBytes.getAsLong()) {
       throw new DriverException(DriverCodes.OUT_OF_MEMORY, SET, "");
     } else if (limit == DeviceLimit.PRINTF_BYTES) {
-      printfBytes = bytes;
+      printfBytes = Math.max(bytes, LEAST_PRINTF_BYTES);
     } else {
-      heap.resize(bytes);
+      heap.resize(Math.clamp(bytes, LEAST_HEAP_BYTES, MOST_HEAP_BYTES));
     }
   }
 
@@ -63,6 +72,7 @@ final class FakeLimits {
     Program program = kernel.program;
     if (kernel.needs.isReported() && program.stackBytes() > stackBytes) {
       requireRoomForStacks(program.stackBytes(), call);
+      stackBytes = program.stackBytes();
     }
     if (program.systemCalls().contains("vprintf")) {
       inUse.add(DeviceLimit.PRINTF_BYTES);

@@ -21,6 +21,7 @@ final class Printf {
   private final int lane;
   private long nextArgument;
   private int argumentCount;
+  private long stringBytes;
 
   private Printf(Warp warp, int lane, long arguments) {
     this.warp = warp;
@@ -38,10 +39,11 @@ final class Printf {
     }
     Printf call = new Printf(warp, lane, arguments[1]);
     String format = text(warp, lane, arguments[0], MAX_TEXT_BYTES);
-    warp.block.grid.output.print(
+    String text =
         CONVERSION
             .matcher(format)
-            .replaceAll(match -> Matcher.quoteReplacement(call.convert(match))));
+            .replaceAll(match -> Matcher.quoteReplacement(call.convert(match)));
+    warp.block.grid.output.print(text, call.nextArgument - arguments[1] + call.stringBytes);
     return call.argumentCount;
   }
 
@@ -76,9 +78,12 @@ final class Printf {
         new Conversion(match.group(1) + (width < 0 ? "-" : ""), Math.abs(width), precision, letter);
     return switch (letter) {
       case 'c' -> conversion.ofText(String.valueOf((char) (argument(Integer.BYTES) & 0xFF)));
-      case 's' ->
-          conversion.ofText(
-              text(warp, lane, argument(Long.BYTES), precision < 0 ? MAX_TEXT_BYTES : precision));
+      case 's' -> {
+        String string =
+            text(warp, lane, argument(Long.BYTES), precision < 0 ? MAX_TEXT_BYTES : precision);
+        stringBytes += string.length();
+        yield conversion.ofText(string);
+      }
       case 'p' -> {
         long address = argument(Long.BYTES);
         yield conversion.ofText(address == 0 ? "(nil)" : "0x" + Long.toHexString(address));

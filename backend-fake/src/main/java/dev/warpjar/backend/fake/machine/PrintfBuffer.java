@@ -1,10 +1,12 @@
 package dev.warpjar.backend.fake.machine;
 
-import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 
 /** The room that one launch has for its text. What fits is delivered at once. */
 public final class PrintfBuffer {
+  // What a GPU stores of a call beside its arguments. It formats the text on the host.
+  private static final int RECORD_BYTES = 56;
+
   private final String kernel;
   private final long capacity;
   private final Consumer<String> output;
@@ -21,11 +23,11 @@ public final class PrintfBuffer {
   }
 
   /** Launches never run at the same time, so the output gets one call at a time. */
-  public synchronized void print(String text) {
+  public synchronized void print(String text, long argumentBytes) {
     if (hasOverflowed()) {
       return;
     }
-    used += text.getBytes(StandardCharsets.UTF_8).length;
+    used += RECORD_BYTES + Math.ceilDiv(argumentBytes, Long.BYTES) * Long.BYTES;
     if (hasOverflowed()) {
       Findings.warnOfLimit(
           "Kernel %s prints more than the printf buffer's %d bytes, so text is lost, as on a GPU. Print less, or raise DeviceLimit.PRINTF_BYTES (--printf) before the first launch."

@@ -7,6 +7,9 @@ public final class DeviceHeap {
 
   private static final long OVERHEAD = 64;
 
+  // Of 8 MiB, a GPU gives 7 and not 8,000,000 bytes.
+  private static final long BOOKKEEPING = 1 << 20;
+
   private final AddressSpace addresses;
   private long capacity = 8 << 20;
   private long used;
@@ -25,7 +28,7 @@ public final class DeviceHeap {
 
   /** Returns null when there is no room. */
   public synchronized @Nullable Allocation malloc(long size) {
-    if (size < 0 || size > capacity - used - OVERHEAD) {
+    if (size < 0 || size > capacity - BOOKKEEPING - used) {
       return null;
     }
     Allocation allocation = addresses.allocate(size, Allocation.Origin.MALLOC, "");
