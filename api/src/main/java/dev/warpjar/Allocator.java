@@ -66,6 +66,16 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
     return new DeviceArray.OfBFloat16(allocate(Element.BFLOAT16, length));
   }
 
+  /** As {@link #allocateBytes}, for {@code __nv_fp8_e4m3}s. */
+  public final DeviceArray.OfE4m3 allocateE4m3s(long length) {
+    return new DeviceArray.OfE4m3(allocate(Element.E4M3, length));
+  }
+
+  /** As {@link #allocateBytes}, for {@code __nv_fp8_e5m2}s. */
+  public final DeviceArray.OfE5m2 allocateE5m2s(long length) {
+    return new DeviceArray.OfE5m2(allocate(Element.E5M2, length));
+  }
+
   /**
    * Allocates a copy of host memory. On return, any stream may use it and the source may change. Up
    * to 4 MiB, this does not wait for the device.
@@ -153,6 +163,16 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
     return filled(new DeviceArray.OfBFloat16(allocateFor(source, Element.BFLOAT16)), source);
   }
 
+  /** As {@link #upload(MemorySegment)}, for memory that holds {@code __nv_fp8_e4m3}s. */
+  public final DeviceArray.OfE4m3 uploadE4m3s(MemorySegment source) {
+    return filled(new DeviceArray.OfE4m3(allocateFor(source, Element.E4M3)), source);
+  }
+
+  /** As {@link #upload(MemorySegment)}, for memory that holds {@code __nv_fp8_e5m2}s. */
+  public final DeviceArray.OfE5m2 uploadE5m2s(MemorySegment source) {
+    return filled(new DeviceArray.OfE5m2(allocateFor(source, Element.E5M2)), source);
+  }
+
   /** As {@link #upload(MemorySegment)}, for memory that holds structs as C++ lays them out. */
   public final <T> DeviceArray.Of<T> upload(ElementType<T> type, MemorySegment source) {
     return filled(new DeviceArray.Of<>(allocateFor(source, type.element), type), source);
@@ -214,6 +234,16 @@ public abstract sealed class Allocator permits Device, MemoryPool, MemoryPool.Or
   /** As {@link #zeroedBytes}, for bfloat16s. */
   public final DeviceArray.OfBFloat16 zeroedBFloat16s(long length) {
     return zeroed(allocateBFloat16s(length));
+  }
+
+  /** As {@link #zeroedBytes}, for {@code __nv_fp8_e4m3}s. */
+  public final DeviceArray.OfE4m3 zeroedE4m3s(long length) {
+    return zeroed(allocateE4m3s(length));
+  }
+
+  /** As {@link #zeroedBytes}, for {@code __nv_fp8_e5m2}s. */
+  public final DeviceArray.OfE5m2 zeroedE5m2s(long length) {
+    return zeroed(allocateE5m2s(length));
   }
 
   /** As {@link #zeroedBytes}, for structs or pointers. */

@@ -11,6 +11,7 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +116,11 @@ public final class BindingV1 {
   /** As {@link ElementType#pointerTo(ElementType)}. */
   public static <T> ElementType<DeviceArray.Of<T>> pointerTo(ElementType<T> elements) {
     return ElementType.pointerTo(elements);
+  }
+
+  /** Returns {@link TensorMap#TYPE}, as {@link #pointerTo(Class)} does its types. */
+  public static ElementType<TensorMap> tensorMap() {
+    return TensorMap.TYPE;
   }
 
   /** Writes a struct whose record another class declares. */
@@ -247,7 +253,12 @@ public final class BindingV1 {
      */
     public void launch() {
       block.launch(
-          shape.grid(), shape.block(), shape.sharedBytes(), shape.isCooperative(), shape.cluster);
+          shape.grid(),
+          shape.block(),
+          shape.sharedBytes(),
+          shape.isCooperative(),
+          shape.isDependent,
+          shape.cluster);
     }
 
     /** Lets go of the stream, whether or not the kernel was launched. */
@@ -378,8 +389,8 @@ public final class BindingV1 {
       }
       Region whole = known.target();
       long skipped = address - whole.address();
-      if (skipped == 0 && target.fits().test((DeviceArray) known.array())) {
-        return (A) known.array();
+      if (skipped == 0 && known.array() instanceof DeviceArray array && target.fits().test(array)) {
+        return (A) array;
       }
       long rest = whole.bytes() - skipped;
       return target
@@ -387,6 +398,18 @@ public final class BindingV1 {
           .apply(
               new ArrayView(
                   device, whole.slice(skipped, rest - rest % target.element().bytes()), false));
+    }
+
+    TensorMap getTensorMap(int offset) {
+      StoredPointer stored = device.pointers.at(source, source.address() + offset);
+      if (stored != null
+          && stored.array() instanceof TensorMap map
+          && IntStream.range(0, map.words().length)
+              .allMatch(i -> map.words()[i] == getLong(offset + i * Long.BYTES))) {
+        return map;
+      }
+      throw new IllegalStateException(
+          "This tensor map was not stored from Java, or a kernel has changed it. Read the array as bytes.");
     }
 
     /** Reads a {@code bool}. */

@@ -6,6 +6,7 @@ import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.syntax.CppNames;
+import dev.warpjar.spi.TensorMaps;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,8 @@ final class BoxedArguments {
       case Float number when fits(parameter, Kind.FLOAT, 4) -> out.putFloat(0, number);
       case Double number when fits(parameter, Kind.FLOAT, 8) -> out.putDouble(0, number);
       case DeviceArray array when mayBePointer(parameter) -> out.putArray(0, array, 1);
+      case TensorMap map when fits(parameter, Kind.BYTES, TensorMaps.BYTES) ->
+          BindingV1.write(TensorMap.TYPE, map, out, 0);
       case byte[] bytes when fits(parameter, Kind.BYTES, bytes.length) -> putBytes(out, bytes);
       case MemorySegment bytes when fits(parameter, Kind.BYTES, bytes.byteSize()) ->
           putBytes(out, bytes.toArray(JAVA_BYTE));
@@ -90,7 +93,11 @@ final class BoxedArguments {
     return switch (parameter.kind()) {
       case POINTER -> "a DeviceArray, such as Device.upload returns";
       case FLOAT -> size == 8 ? "a double" : size == 4 ? "a float" : "its bits as a short";
-      case BYTES -> "a byte[] or a MemorySegment of " + size + " bytes";
+      case BYTES ->
+          "a byte[] or a MemorySegment of "
+              + size
+              + " bytes"
+              + (size == TensorMaps.BYTES ? ", or a TensorMap" : "");
       case INTEGER ->
           switch (size) {
             case 1 -> "a byte or a boolean";

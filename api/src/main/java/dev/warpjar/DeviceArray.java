@@ -196,6 +196,16 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return new OfBFloat16(view.as(Element.BFLOAT16));
   }
 
+  /** As {@link #asBytes}, for {@code __nv_fp8_e4m3}s. */
+  public final OfE4m3 asE4m3s() {
+    return new OfE4m3(view.as(Element.E4M3));
+  }
+
+  /** As {@link #asBytes}, for {@code __nv_fp8_e5m2}s. */
+  public final OfE5m2 asE5m2s() {
+    return new OfE5m2(view.as(Element.E5M2));
+  }
+
   /** As {@link #asShorts}, for structs or pointers. */
   public final <T> Of<T> as(ElementType<T> type) {
     return new Of<>(view.as(type.element, type.alignment), type);
@@ -237,7 +247,7 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return (int) length();
   }
 
-  /** An array of 8-bit values: {@code char}, {@code bool} or fp8. */
+  /** An array of 8-bit values: {@code char}, {@code bool}, or the bits of fp8. */
   public static final class OfByte extends DeviceArray {
     OfByte(ArrayView view) {
       super(view, Element.BYTE);
@@ -530,6 +540,87 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     /** Reads the array. */
     public void copyTo(float[] destination) {
       NarrowFloat.BFLOAT16.read(this, destination);
+    }
+
+    /** Reads the array into a new one. */
+    public float[] toArray() {
+      float[] copy = new float[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /**
+   * An array of {@code __nv_fp8_e4m3}s. A {@code float} becomes the nearest finite one, within
+   * ±448. {@link #asBytes} has the bits.
+   */
+  public static final class OfE4m3 extends DeviceArray {
+    OfE4m3(ArrayView view) {
+      super(view, Element.E4M3);
+    }
+
+    @Override
+    public OfE4m3 slice(long offset, long length) {
+      return new OfE4m3(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(float value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(float value, DeviceStream stream) {
+      fillBits(Float8.E4M3.narrow(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(float[] source) {
+      Float8.E4M3.write(source, this);
+    }
+
+    /** Reads the array. */
+    public void copyTo(float[] destination) {
+      Float8.E4M3.read(this, destination);
+    }
+
+    /** Reads the array into a new one. */
+    public float[] toArray() {
+      float[] copy = new float[heapLength()];
+      copyTo(copy);
+      return copy;
+    }
+  }
+
+  /** An array of {@code __nv_fp8_e5m2}s, converted as in {@link OfE4m3}, within ±57,344. */
+  public static final class OfE5m2 extends DeviceArray {
+    OfE5m2(ArrayView view) {
+      super(view, Element.E5M2);
+    }
+
+    @Override
+    public OfE5m2 slice(long offset, long length) {
+      return new OfE5m2(view.slice(offset, length, element));
+    }
+
+    /** Queues a fill on the default stream. */
+    public void fill(float value) {
+      fill(value, device().defaultStream());
+    }
+
+    /** Queues a fill. */
+    public void fill(float value, DeviceStream stream) {
+      fillBits(Float8.E5M2.narrow(value), stream);
+    }
+
+    /** Overwrites the array. */
+    public void copyFrom(float[] source) {
+      Float8.E5M2.write(source, this);
+    }
+
+    /** Reads the array. */
+    public void copyTo(float[] destination) {
+      Float8.E5M2.read(this, destination);
     }
 
     /** Reads the array into a new one. */

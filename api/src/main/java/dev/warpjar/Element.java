@@ -15,6 +15,9 @@ record Element(int bytes, String plural, long layout) {
   static final Element HALF = new Element(2, "halves", 0);
   static final Element BFLOAT16 = new Element(2, "bfloat16s", 0);
 
+  static final Element E4M3 = new Element(1, "e4m3s", 0);
+  static final Element E5M2 = new Element(1, "e5m2s", 0);
+
   String describe(long length) {
     return "array of " + length + " " + plural;
   }

@@ -13,25 +13,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ElementType<T> {
   private static final Map<Class<?>, ElementType<?>> POINTERS =
-      Map.of(
-          DeviceArray.OfByte.class,
-          pointer(Element.BYTE, DeviceArray.OfByte::new),
-          DeviceArray.OfShort.class,
-          pointer(Element.SHORT, DeviceArray.OfShort::new),
-          DeviceArray.OfInt.class,
-          pointer(Element.INT, DeviceArray.OfInt::new),
-          DeviceArray.OfLong.class,
-          pointer(Element.LONG, DeviceArray.OfLong::new),
-          DeviceArray.OfFloat.class,
-          pointer(Element.FLOAT, DeviceArray.OfFloat::new),
-          DeviceArray.OfDouble.class,
-          pointer(Element.DOUBLE, DeviceArray.OfDouble::new),
-          DeviceArray.OfHalf.class,
-          pointer(Element.HALF, DeviceArray.OfHalf::new),
-          DeviceArray.OfBFloat16.class,
-          pointer(Element.BFLOAT16, DeviceArray.OfBFloat16::new),
-          DeviceArray.class,
-          pointer(Element.BYTE, 1, DeviceArray.OfByte::new, "void", _ -> true));
+      Map.ofEntries(
+          Map.entry(DeviceArray.OfByte.class, pointer(Element.BYTE, DeviceArray.OfByte::new)),
+          Map.entry(DeviceArray.OfShort.class, pointer(Element.SHORT, DeviceArray.OfShort::new)),
+          Map.entry(DeviceArray.OfInt.class, pointer(Element.INT, DeviceArray.OfInt::new)),
+          Map.entry(DeviceArray.OfLong.class, pointer(Element.LONG, DeviceArray.OfLong::new)),
+          Map.entry(DeviceArray.OfFloat.class, pointer(Element.FLOAT, DeviceArray.OfFloat::new)),
+          Map.entry(DeviceArray.OfDouble.class, pointer(Element.DOUBLE, DeviceArray.OfDouble::new)),
+          Map.entry(DeviceArray.OfHalf.class, pointer(Element.HALF, DeviceArray.OfHalf::new)),
+          Map.entry(
+              DeviceArray.OfBFloat16.class, pointer(Element.BFLOAT16, DeviceArray.OfBFloat16::new)),
+          Map.entry(DeviceArray.OfE4m3.class, pointer(Element.E4M3, DeviceArray.OfE4m3::new)),
+          Map.entry(DeviceArray.OfE5m2.class, pointer(Element.E5M2, DeviceArray.OfE5m2::new)),
+          Map.entry(
+              DeviceArray.class,
+              pointer(Element.BYTE, 1, DeviceArray.OfByte::new, "void", _ -> true)));
 
   final Element element;
   final int alignment;

@@ -1,5 +1,7 @@
 package dev.warpjar;
 
+import java.lang.foreign.MemorySegment;
+
 /** The 8-bit floating-point formats. As in CUDA, narrowing rounds to even and saturates. */
 enum Float8 {
   E4M3(3, 7, 0x7e),
@@ -38,5 +40,23 @@ enum Float8 {
       value = this == E5M2 && magnitude == largest + 1 ? Float.POSITIVE_INFINITY : Float.NaN;
     }
     return bits < 0 ? -value : value;
+  }
+
+  /** Overwrites an array of this format. */
+  void write(float[] values, DeviceArray array) {
+    byte[] bits = new byte[values.length];
+    for (int i = 0; i < bits.length; i++) {
+      bits[i] = narrow(values[i]);
+    }
+    array.copyFrom(MemorySegment.ofArray(bits));
+  }
+
+  /** Reads an array of this format. */
+  void read(DeviceArray array, float[] values) {
+    byte[] bits = new byte[values.length];
+    array.copyTo(MemorySegment.ofArray(bits));
+    for (int i = 0; i < bits.length; i++) {
+      values[i] = widen(bits[i]);
+    }
   }
 }

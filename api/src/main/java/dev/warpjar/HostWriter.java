@@ -57,6 +57,11 @@ final class HostWriter implements BindingV1.Writer, AutoCloseable {
 
   @Override
   public void putArray(int offset, DeviceArray array, int alignment) {
+    putArray(offset, array, alignment, array);
+  }
+
+  /** Takes what reading it will give back. */
+  void putArray(int offset, DeviceArray array, int alignment, Object given) {
     if (array == null) {
       throw new NullPointerException(
           "A pointer of %s is null. Pass an array, or mark it @nullable.".formatted(subject));
@@ -72,7 +77,7 @@ final class HostWriter implements BindingV1.Writer, AutoCloseable {
               .formatted(subject, alignment));
     }
     StoredPointer held =
-        StoredPointer.tryHold(destination.address() + start + offset, target, array);
+        StoredPointer.tryHold(destination.address() + start + offset, target, given);
     if (held == null) {
       throw new IllegalStateException(
           "An array for %s is closed. Close it after it has been stored.".formatted(subject));

@@ -10,6 +10,7 @@ import static dev.warpjar.model.FunctionAttribute.NUM_REGISTERS;
 import static dev.warpjar.model.FunctionAttribute.PTX_VERSION;
 import static dev.warpjar.model.FunctionAttribute.SHARED_SIZE_BYTES;
 
+import dev.warpjar.model.Dim3;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.model.KernelAttributes;
 import dev.warpjar.model.LaunchException;
@@ -47,7 +48,7 @@ public final class Kernel {
    *   <li>a pointer takes a {@link DeviceArray} or null, and so does a 64-bit integer, which is how
    *       PTX declares most pointers;
    *   <li>a struct takes a {@code byte[]} or a {@code MemorySegment} of its size, or any of the
-   *       above that has it.
+   *       above that has it. A {@code CUtensorMap} takes a {@link TensorMap}.
    * </ul>
    *
    * @throws IllegalArgumentException naming the parameter, if the arguments do not fit
@@ -103,6 +104,19 @@ public final class Kernel {
   public Occupancy occupancy(int blockThreads, int sharedBytes) {
     module.checkOpen();
     return loaded.occupancy(blockThreads, sharedBytes);
+  }
+
+  /**
+   * As {@link #occupancy(int, int)}, in clusters of this many blocks. A cluster needs
+   * multiprocessors that are near each other, so fewer may fit.
+   *
+   * @throws IllegalArgumentException also if the kernel cannot run in such clusters
+   * @throws UnsupportedOperationException without {@link
+   *     dev.warpjar.model.DeviceFeature#CLUSTER_OCCUPANCY}
+   */
+  public Occupancy occupancy(int blockThreads, int sharedBytes, Dim3 cluster) {
+    module.checkOpen();
+    return loaded.occupancy(blockThreads, sharedBytes, cluster);
   }
 
   /**

@@ -19,6 +19,7 @@ public final class Launch {
   private final @Nullable DeviceStream stream;
 
   final @Nullable Dim3 cluster;
+  final boolean isDependent;
 
   /** What {@link #over} was given, or null. */
   private final @Nullable Extent extent;
@@ -30,11 +31,13 @@ public final class Launch {
       Dim3 block,
       int sharedBytes,
       boolean cooperative,
+      boolean isDependent,
       @Nullable Dim3 cluster,
       @Nullable DeviceStream stream,
       @Nullable Extent extent) {
     this.extent = extent;
     this.cluster = cluster;
+    this.isDependent = isDependent;
     this.grid = grid;
     this.block = block;
     this.sharedBytes = sharedBytes;
@@ -61,7 +64,7 @@ public final class Launch {
   }
 
   private static Launch covering(Extent extent, Dim3 block) {
-    return new Launch(gridFor(extent, block), block, 0, false, null, null, extent);
+    return new Launch(gridFor(extent, block), block, 0, false, false, null, null, extent);
   }
 
   private static Dim3 gridFor(Extent extent, Dim3 block) {
@@ -80,7 +83,7 @@ public final class Launch {
    */
   public static Launch of(Dim3 grid, Dim3 block) {
     return new Launch(
-        Objects.requireNonNull(grid, "grid"), checked(block), 0, false, null, null, null);
+        Objects.requireNonNull(grid, "grid"), checked(block), 0, false, false, null, null, null);
   }
 
   private static Dim3 checked(Dim3 block) {
@@ -123,6 +126,7 @@ public final class Launch {
         threads,
         sharedBytes,
         cooperative,
+        isDependent,
         cluster,
         stream,
         extent);
@@ -135,6 +139,7 @@ public final class Launch {
         block,
         sharedBytes,
         cooperative,
+        isDependent,
         cluster,
         Objects.requireNonNull(stream, "stream"),
         extent);
@@ -151,7 +156,7 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A block cannot have " + bytes + " bytes of shared memory. Give 0 or more.");
     }
-    return new Launch(grid, block, bytes, cooperative, cluster, stream, extent);
+    return new Launch(grid, block, bytes, cooperative, isDependent, cluster, stream, extent);
   }
 
   /**
@@ -161,7 +166,7 @@ public final class Launch {
    * UnsupportedOperationException}.
    */
   public Launch cooperative() {
-    return new Launch(grid, block, sharedBytes, true, cluster, stream, extent);
+    return new Launch(grid, block, sharedBytes, true, isDependent, cluster, stream, extent);
   }
 
   /**
@@ -176,7 +181,20 @@ public final class Launch {
       throw new IllegalArgumentException(
           "A cluster of " + blocks + " has no blocks. Give at least 1 in each dimension.");
     }
-    return new Launch(grid, block, sharedBytes, cooperative, blocks, stream, extent);
+    return new Launch(grid, block, sharedBytes, cooperative, isDependent, blocks, stream, extent);
+  }
+
+  /**
+   * Returns a copy that may start before the kernel ahead of it in its stream has ended: a
+   * programmatic dependent launch, which a graph records too. The kernel calls {@code
+   * cudaGridDependencySynchronize()} before it touches what that one uses.
+   *
+   * <p>It is a plain launch without {@link dev.warpjar.model.DeviceFeature#DEPENDENT_LAUNCH}, if it
+   * is cooperative, and if it is the first since an array was allocated in the stream's order from
+   * memory that is still in use.
+   */
+  public Launch dependent() {
+    return new Launch(grid, block, sharedBytes, cooperative, true, cluster, stream, extent);
   }
 
   /** Returns the number of blocks. */
@@ -211,6 +229,7 @@ public final class Launch {
         + block
         + (sharedBytes > 0 ? ", " + sharedBytes + " shared bytes" : "")
         + (cluster != null ? ", clusters of " + cluster : "")
-        + (cooperative ? ", cooperative" : "");
+        + (cooperative ? ", cooperative" : "")
+        + (isDependent ? ", dependent" : "");
   }
 }

@@ -95,6 +95,16 @@ public final class PinnedBuffer implements AutoCloseable {
     return asBytes().asBFloat16s();
   }
 
+  /** As {@link #asBytes}, for {@code __nv_fp8_e4m3}s. */
+  public DeviceArray.OfE4m3 asE4m3s() {
+    return asBytes().asE4m3s();
+  }
+
+  /** As {@link #asBytes}, for {@code __nv_fp8_e5m2}s. */
+  public DeviceArray.OfE5m2 asE5m2s() {
+    return asBytes().asE5m2s();
+  }
+
   /** Waits for the queued work that uses any part of the memory that this was sliced from. */
   public void synchronize() {
     openRange().awaitUses();

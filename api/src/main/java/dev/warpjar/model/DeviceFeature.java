@@ -19,5 +19,14 @@ public enum DeviceFeature {
   /** Kernels that work on a pinned buffer in place. */
   MAPPED_MEMORY,
   /** Changing the size of the stack, the heap and the buffer of {@code printf}. */
-  LIMITS
+  LIMITS,
+  /** {@code TensorMap}s, for the tensor memory accelerator. */
+  TENSOR_MAPS,
+  /**
+   * Kernels that start before the one ahead has ended. Without it, a dependent launch is a plain
+   * one.
+   */
+  DEPENDENT_LAUNCH,
+  /** The occupancy of clusters. */
+  CLUSTER_OCCUPANCY
 }

@@ -77,6 +77,7 @@ public final class DeviceProfile {
     facts.put(DeviceAttribute.MAX_REGISTERS_PER_MULTIPROCESSOR, 65_536);
     facts.put(DeviceAttribute.COOPERATIVE_LAUNCH, 1);
     facts.put(DeviceAttribute.MEMORY_POOLS_SUPPORTED, 1);
+    facts.put(DeviceAttribute.CLUSTER_LAUNCH, major >= 9 ? 1 : 0);
     facts.put(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR, major);
     facts.put(DeviceAttribute.COMPUTE_CAPABILITY_MINOR, minor);
     facts.put(DeviceAttribute.MULTIPROCESSOR_COUNT, multiprocessors);
@@ -116,7 +117,8 @@ public final class DeviceProfile {
   /** Returns a copy of another generation, with the same limits. */
   public DeviceProfile withCapability(ComputeCapability capability) {
     return with(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR, capability.major())
-        .with(DeviceAttribute.COMPUTE_CAPABILITY_MINOR, capability.minor());
+        .with(DeviceAttribute.COMPUTE_CAPABILITY_MINOR, capability.minor())
+        .with(DeviceAttribute.CLUSTER_LAUNCH, capability.major() >= 9 ? 1 : 0);
   }
 
   /**

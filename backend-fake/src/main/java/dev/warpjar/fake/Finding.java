@@ -40,7 +40,21 @@ public record Finding(Kind kind, String kernel, String message) {
     /** In strict mode, an access that leaves the slice which was passed, but not its array. */
     OUTSIDE_SLICE,
     /** In strict mode, a copy to the host of elements that nothing has written. */
-    UNWRITTEN_DOWNLOAD
+    UNWRITTEN_DOWNLOAD,
+    /** An {@code mbarrier} expects other bytes than its copies bring. Stops the device. */
+    WRONG_BYTE_COUNT,
+    /**
+     * A bulk copy or a {@code wgmma} reads an ordinary write with no {@code fence.proxy} between.
+     */
+    MISSING_PROXY_FENCE,
+    /**
+     * A use of the sums, or a change to the factors, of a {@code wgmma} that has not been awaited.
+     */
+    REGISTER_IN_FLIGHT,
+    /** An access to the shared memory of a block that may have exited, or not have started. */
+    ABSENT_BLOCK,
+    /** A dependent kernel uses the previous kernel's data before it waits for that. */
+    EARLY_ACCESS
   }
 
   @Override

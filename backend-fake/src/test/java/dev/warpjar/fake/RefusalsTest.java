@@ -1,9 +1,5 @@
 package dev.warpjar.fake;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -19,9 +15,12 @@ import dev.warpjar.model.DeviceOutOfMemoryException;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.LaunchException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a GPU refuses, the fake refuses, until the user raises the limit. */
 class RefusalsTest {
@@ -97,7 +96,9 @@ class RefusalsTest {
   @Test
   void theDefaultBindsAllocaButNoFixedFrame() {
     kernels.large_frame(ONE, 4095, out);
-    assertThat(out.toArray()).containsExactly(5); kernels.grow_frame(ONE, 8192, out); assertThatThrownBy(gpu::synchronize).hasMessageContaining("Stack overflow");
+    assertThat(out.toArray()).containsExactly(5);
+    kernels.grow_frame(ONE, 8192, out);
+    assertThatThrownBy(gpu::synchronize).hasMessageContaining("Stack overflow");
   }
 
   @Test
@@ -130,8 +131,9 @@ class RefusalsTest {
   void theHeapAndTheBufferGrowBeforeTheirUse() {
     gpu.setLimit(DeviceLimit.MALLOC_HEAP_BYTES, 16 << 20);
     kernels.try_malloc(ONE, 9 << 20, out);
-    gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20); kernels.print_lines(ONE, 2000);
-assertThat(gpu.limit(DeviceLimit.PRINTF_BYTES)).isEqualTo(4 << 20);
+    gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20);
+    kernels.print_lines(ONE, 2000);
+    assertThat(gpu.limit(DeviceLimit.PRINTF_BYTES)).isEqualTo(4 << 20);
     assertThat(out.toArray()).containsExactly(1);
     gpu.synchronize();
     assertThat(printed.length()).isEqualTo(2_000_000);
@@ -140,7 +142,9 @@ assertThat(gpu.limit(DeviceLimit.PRINTF_BYTES)).isEqualTo(4 << 20);
   @Test
   void textBeyondTheBufferIsLost() {
     gpu.setLimit(DeviceLimit.PRINTF_BYTES, 512 << 10);
-kernels.print_lines(ONE, 9000); gpu.synchronize(); assertThat(printed.length()).isEqualTo(8_192_000);
+    kernels.print_lines(ONE, 9000);
+    gpu.synchronize();
+    assertThat(printed.length()).isEqualTo(8_192_000);
     assertThatThrownBy(() -> gpu.setLimit(DeviceLimit.PRINTF_BYTES, 4 << 20))
         .hasMessageContaining("calls printf");
   }
@@ -167,21 +171,27 @@ kernels.print_lines(ONE, 9000); gpu.synchronize(); assertThat(printed.length()).
     assertThat(filter.toString()).doesNotContain("_Z");
   }
 
-static List<String> recordedOnAnH200() { return Records.lines("limits.txt"); }
+  static List<String> recordedOnAnH200() {
+    return Records.lines("limits.txt");
+  }
 
-@ParameterizedTest
-@MethodSource("recordedOnAnH200")
-void answersAsAGpuDid(String row) {
-assumeACubin();
-String[] columns = row.split(" \\| ", -1);
-// These go beyond the stack, which that GPU did not notice.
-boolean overflows = row.matches("(grow_frame (300|4096)|recurse 1[01]) .*");
-AtomicLong lines = new AtomicLong();
-var h200 = FakeBackend.builder().profile(DeviceProfile.H100.withMemoryBytes(139L << 30)).output(_ -> lines.incrementAndGet());
-try (Device fresh = Device.open(h200.build())) {
-assertThat(LimitQuestions.answer(fresh, columns[0])).isEqualTo(overflows ? "DeviceFaultException" : columns[1]);
-}
-long onGpu = Long.parseLong(columns[2]);
-assertThat(lines).hasValueBetween(onGpu * 9 / 10, onGpu);
-}
+  @ParameterizedTest
+  @MethodSource("recordedOnAnH200")
+  void answersAsAGpuDid(String row) {
+    assumeACubin();
+    String[] columns = row.split(" \\| ", -1);
+    // These go beyond the stack, which that GPU did not notice.
+    boolean overflows = row.matches("(grow_frame (300|4096)|recurse 1[01]) .*");
+    AtomicLong lines = new AtomicLong();
+    var h200 =
+        FakeBackend.builder()
+            .profile(DeviceProfile.H100.withMemoryBytes(139L << 30))
+            .output(_ -> lines.incrementAndGet());
+    try (Device fresh = Device.open(h200.build())) {
+      assertThat(LimitQuestions.answer(fresh, columns[0]))
+          .isEqualTo(overflows ? "DeviceFaultException" : columns[1]);
+    }
+    long onGpu = Long.parseLong(columns[2]);
+    assertThat(lines).hasValueBetween(onGpu * 9 / 10, onGpu);
+  }
 }

@@ -14,14 +14,17 @@ import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ClusterOccupancy;
 import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.DependentLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
+import dev.warpjar.spi.TensorMaps;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -108,6 +111,12 @@ public record DriverCaps(
           driver.feature(Graphs.class).isPresent() && driver.feature(GraphLoops.class).isPresent();
       case MAPPED_MEMORY -> driver.feature(MappedMemory.class).isPresent();
       case LIMITS -> driver.feature(ContextLimits.class).isPresent();
+      case TENSOR_MAPS -> driver.feature(TensorMaps.class).isPresent() && capability.major() >= 9;
+      case DEPENDENT_LAUNCH ->
+          driver.feature(DependentLauncher.class).isPresent() && capability.major() >= 9;
+      case CLUSTER_OCCUPANCY ->
+          driver.feature(ClusterOccupancy.class).isPresent()
+              && ask.applyAsInt(DeviceAttribute.CLUSTER_LAUNCH) != 0;
       case TENSOR_CORES -> capability.major() >= 7;
       case NATIVE_HANDLES -> driver.hasNativeHandles();
     };

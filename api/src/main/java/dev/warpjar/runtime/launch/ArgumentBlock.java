@@ -13,6 +13,7 @@ import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.stream.WorkQueue;
 import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.DependentLauncher;
 import dev.warpjar.spi.KernelLaunch;
 import dev.warpjar.spi.simulation.PassedArrays;
 import java.lang.foreign.Arena;
@@ -29,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   private static final int FIRST_CAPACITY = 256;
   private static final Dim3 ONE = Dim3.of(1);
+  private static final Dim3 NO_CLUSTER = Dim3.of(0);
 
   private final WorkQueue queue;
   private final Context context;
   private final @Nullable List<Passed> arrays;
+  private final @Nullable DependentLauncher dependentLauncher;
   private @Nullable CooperativeLauncher cooperativeLauncher;
   private @Nullable ClusterLauncher clusterLauncher;
   private MemorySegment memory = MemorySegment.NULL;
@@ -45,6 +48,10 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   public ArgumentBlock(WorkQueue queue) {
     this.queue = queue;
     this.context = queue.context;
+    this.dependentLauncher =
+        context.caps.supports(DeviceFeature.DEPENDENT_LAUNCH)
+            ? context.driver.feature(DependentLauncher.class).orElse(null)
+            : null;
     this.arrays =
         context.simulator != null && context.simulator.isStrict() ? new ArrayList<>() : null;
   }
@@ -127,6 +134,7 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
       Dim3 threads,
       int dynamicSharedBytes,
       boolean cooperative,
+      boolean dependent,
       @Nullable Dim3 cluster) {
     if (!isOpenOnThisThread()) {
       throw new IllegalStateException("The call has ended. Begin another for each launch.");
@@ -143,9 +151,13 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
     if (dynamicSharedBytes > 0) {
       current.allowSharedBytes(dynamicSharedBytes);
     }
+    boolean mustFollow = queue.reusesBusyMemory && queue.capture() == null;
     try {
       long stream = queue.target();
-      if (cluster != null) {
+      if (dependent && !cooperative && !mustFollow && dependentLauncher != null) {
+        dependentLauncher.launchDependent(
+            context.handle, stream, current.handle, this, cluster != null ? cluster : NO_CLUSTER);
+      } else if (cluster != null) {
         clusterLauncher()
             .launchInClusters(context.handle, stream, current.handle, this, cluster, cooperative);
       } else if (cooperative) {
@@ -155,6 +167,9 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
       }
     } catch (DriverException e) {
       throw refusal(context.explain(e), cooperative, cluster);
+    }
+    if (mustFollow) {
+      queue.reusesBusyMemory = false;
     }
     if (queue.capture() == null) {
       queue.recent.add(current.label, blocks, threads);

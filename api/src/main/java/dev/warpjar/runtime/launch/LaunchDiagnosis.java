@@ -7,6 +7,7 @@ import static dev.warpjar.model.FunctionAttribute.NUM_REGISTERS;
 
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.Dim3;
+import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.spi.KernelLaunch;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ record LaunchDiagnosis(DeviceCaps caps, LoadedKernel kernel, KernelLaunch launch
         .or(() -> extent("block", launch.block(), caps.maxBlockSize()))
         .or(() -> extent("grid", launch.grid(), caps.maxGridSize()))
         .or(this::sharedMemory)
-        .or(() -> cluster != null ? clusterSize(cluster) : Optional.empty())
+        .or(() -> clusters(cluster))
         .or(() -> cooperative ? residency() : Optional.empty())
         .orElseGet(
             () ->
@@ -72,6 +73,27 @@ record LaunchDiagnosis(DeviceCaps caps, LoadedKernel kernel, KernelLaunch launch
                 raisable
                     ? "Raise its " + MAX_DYNAMIC_SHARED_SIZE_BYTES + " first."
                     : "Use less: this device allows it " + largest + " at most."));
+  }
+
+  private Optional<String> clusters(@Nullable Dim3 given) {
+    Dim3 required =
+        caps.capability().major() < 9
+            ? Dim3.of(0)
+            : new Dim3(
+                kernel.attribute(FunctionAttribute.REQUIRED_CLUSTER_WIDTH),
+                kernel.attribute(FunctionAttribute.REQUIRED_CLUSTER_HEIGHT),
+                kernel.attribute(FunctionAttribute.REQUIRED_CLUSTER_DEPTH));
+    if (required.count() == 0 && given == null) {
+      return caps.capability().major() >= 9
+              && kernel.attribute(FunctionAttribute.CLUSTER_SIZE_MUST_BE_SET) != 0
+          ? Optional.of("it runs only in clusters. Give their size to Launch.withCluster.")
+          : Optional.empty();
+    }
+    if (required.count() > 0 && given != null && !given.equals(required)) {
+      return Optional.of(
+          "it requires clusters of %s, not of %s. Leave the size out.".formatted(required, given));
+    }
+    return clusterSize(given != null ? given : required);
   }
 
   private Optional<String> clusterSize(Dim3 cluster) {

@@ -1,6 +1,8 @@
 package dev.warpjar.runtime.launch;
 
 import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.Dim3;
 import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
@@ -9,6 +11,7 @@ import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.runtime.context.Context;
+import dev.warpjar.spi.ClusterOccupancy;
 import java.util.List;
 
 /** One of the driver's functions, and where its arguments go in an {@link ArgumentBlock}. */
@@ -129,6 +132,42 @@ public final class LoadedKernel {
         (double) blocks * Math.ceilDiv(blockThreads, caps.warpSize()) * caps.warpSize();
     return new Occupancy(
         blocks, blocks * caps.multiprocessorCount(), threads / caps.maxThreadsPerMultiprocessor());
+  }
+
+  public Occupancy occupancy(int blockThreads, int sharedBytes, Dim3 cluster) {
+    ClusterOccupancy calculator =
+        context.require(
+            DeviceFeature.CLUSTER_OCCUPANCY,
+            ClusterOccupancy.class,
+            "ask about blocks without clusters");
+    if (cluster.count() == 0) {
+      throw new IllegalArgumentException(
+          "A cluster of " + cluster + " has no blocks. Give at least 1 in each dimension.");
+    }
+    Occupancy alone = occupancy(blockThreads, sharedBytes);
+    if (alone.blocksPerDevice() == 0) {
+      return alone;
+    }
+    try {
+      int blocks =
+          (int) cluster.count()
+              * module.call(
+                  () ->
+                      calculator.residentClusters(
+                          context.handle, handle, blockThreads, sharedBytes, cluster));
+      return new Occupancy(
+          Math.ceilDiv(blocks, context.caps.multiprocessorCount()),
+          blocks,
+          alone.fraction() * blocks / alone.blocksPerDevice());
+    } catch (DriverException e) {
+      if (!Context.isUnexplained(e)) {
+        throw e;
+      }
+      throw new IllegalArgumentException(
+          "%s cannot run in clusters of %s. Use at most 8 blocks, or the size that its source requires."
+              .formatted(label, cluster),
+          e);
+    }
   }
 
   public int suggestedBlockSize(int sharedBytes) {

@@ -41,6 +41,9 @@ final class Allocation extends TrackedResource {
     if (checks == null && order != null && taken.busyUntil > 0) {
       markUse(order, taken.busyUntil);
     }
+    if (order != null && taken.busyUntil > order.reached()) {
+      order.reusesBusyMemory = true;
+    }
     block = taken;
     Events.allocation(context, bytes, address, false);
   }

@@ -105,14 +105,19 @@ public final class StoredPointers {
 
   /** Finds the stored array that an address, which was read at a place in a holder, lies in. */
   public synchronized @Nullable StoredPointer find(Region holder, long at, long address) {
-    Links links = holder.owner.links;
-    StoredPointer written = links == null ? null : links.stored.get(at);
+    StoredPointer written = at(holder, at);
     if (written != null && written.target().address() == address) {
       return written;
     }
     Map.Entry<Long, Known> below = knownByAddress.floorEntry(address);
     StoredPointer near = below == null ? written : below.getValue().longest;
     return contains(near, address) ? near : contains(written, address) ? written : null;
+  }
+
+  /** Returns what the host has stored at a place. */
+  public synchronized @Nullable StoredPointer at(Region holder, long at) {
+    Links links = holder.owner.links;
+    return links == null ? null : links.stored.get(at);
   }
 
   private static boolean contains(@Nullable StoredPointer pointer, long address) {

@@ -25,6 +25,12 @@ public final class WorkQueue extends Resource {
   public final RecentLaunches recent = new RecentLaunches();
   final Progress progress;
 
+  /**
+   * Whether a new array shares memory with earlier work here, which the next kernel must then not
+   * overlap.
+   */
+  public volatile boolean reusesBusyMemory;
+
   private final long handle;
   private final Kind kind;
   private final StreamLock lock = new StreamLock(this);

@@ -2,6 +2,7 @@ package dev.warpjar.backend.ffm;
 
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ClusterOccupancy;
 import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.GraphLoops;
@@ -11,6 +12,7 @@ import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.RowCopies;
 import dev.warpjar.spi.StreamPriorities;
+import dev.warpjar.spi.TensorMaps;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,8 @@ enum DriverSymbol {
 
   LAUNCH_COOPERATIVE_KERNEL("cuLaunchCooperativeKernel", 10, CooperativeLauncher.class),
   LAUNCH_KERNEL_EX("cuLaunchKernelEx", 4, ClusterLauncher.class),
+  OCCUPANCY_MAX_ACTIVE_CLUSTERS("cuOccupancyMaxActiveClusters", 3, ClusterOccupancy.class),
+  TENSOR_MAP_ENCODE_TILED("cuTensorMapEncodeTiled", 12, TensorMaps.class),
   CTX_GET_STREAM_PRIORITY_RANGE("cuCtxGetStreamPriorityRange", 2, StreamPriorities.class),
   STREAM_CREATE_WITH_PRIORITY("cuStreamCreateWithPriority", 3, StreamPriorities.class),
   CTX_GET_LIMIT("cuCtxGetLimit", 2, ContextLimits.class),

@@ -14,6 +14,8 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.DependentLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphBranches;
@@ -46,6 +48,7 @@ final class FfmDriver implements Driver {
             new FfmGraphs(cuda),
             new EventBranches(this),
             new FfmClusters(cuda),
+            new FfmTensorMaps(cuda),
             new FfmRowCopies(cuda));
   }
 
@@ -67,7 +70,9 @@ final class FfmDriver implements Driver {
   @Override
   public <T> Optional<T> feature(Class<T> type) {
     boolean needsGraphs = type == GraphLoops.class || type == GraphBranches.class;
-    boolean whole = cuda.hasSymbolsOf(type) && (!needsGraphs || cuda.hasSymbolsOf(Graphs.class));
+    boolean whole =
+        cuda.hasSymbolsOf(type == DependentLauncher.class ? ClusterLauncher.class : type)
+            && (!needsGraphs || cuda.hasSymbolsOf(Graphs.class));
     for (Object feature : features) {
       if (whole && type.isInstance(feature)) {
         return Optional.of(type.cast(feature));

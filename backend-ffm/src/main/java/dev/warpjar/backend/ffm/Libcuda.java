@@ -27,6 +27,7 @@ final class Libcuda {
       new MemorySegment[DriverSymbol.values().length];
 
   private final ThreadState.Idle threadStates;
+  private volatile boolean isWideSettled;
 
   Libcuda(SymbolLookup symbols) {
     for (DriverSymbol symbol : DriverSymbol.values()) {
@@ -147,6 +148,23 @@ final class Libcuda {
     MemorySegment function = function(symbol);
     try (ThreadState _ = enter(context, symbol.disturbsCaptures, symbol.documentedName)) {
       return (int) Downcall.invoke(function, a, b, c, d, e, f, 0, 0, 0, 0, 0);
+    }
+  }
+
+  /** Calls a function that has more parameters than a {@link Downcall}. This allocates. */
+  void callWide(long context, DriverSymbol symbol, long... arguments) {
+    MemorySegment function = function(symbol);
+    long[] padded = WideDowncall.padded(arguments);
+    settleWide();
+    try (ThreadState _ = enter(context, symbol.disturbsCaptures, symbol.documentedName)) {
+      check(symbol, WideDowncall.invoke(function, padded));
+    }
+  }
+
+  private void settleWide() {
+    if (!isWideSettled) {
+      settle((function, argument) -> WideDowncall.invoke(function, WideDowncall.padded(argument)));
+      isWideSettled = true;
     }
   }
 

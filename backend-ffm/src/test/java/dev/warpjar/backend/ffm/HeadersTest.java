@@ -41,6 +41,13 @@ class HeadersTest {
         VALUE offsetof(CUlaunchAttribute, value)
         LAUNCH_ATTRIBUTE_COOPERATIVE CU_LAUNCH_ATTRIBUTE_COOPERATIVE
         LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+        LAUNCH_ATTRIBUTE_PROGRAMMATIC CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
+        NO_FLAG CU_LAUNCH_ATTRIBUTE_IGNORE
+        """);
+    claims.constants(
+        FfmTensorMaps.class,
+        """
+        INTERLEAVE_NONE CU_TENSOR_MAP_INTERLEAVE_NONE
         """);
     claims.constants(
         FfmPools.class,

@@ -1,15 +1,12 @@
 package dev.warpjar.backend.fake.check;
 
 import dev.warpjar.backend.fake.check.race.BlockRaces;
+import dev.warpjar.backend.fake.check.race.ClusterRaces;
 import dev.warpjar.backend.fake.check.race.LaunchRaces;
 import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.check.value.Spills;
-import dev.warpjar.backend.fake.machine.Block;
 import dev.warpjar.backend.fake.machine.Grid;
-import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Observers;
-import dev.warpjar.backend.fake.machine.Threads;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of one launch. */
@@ -28,10 +25,13 @@ public final class Checks implements Observers {
   }
 
   @Override
-  public Function<Threads, Observer> forWarpsOf(Block block) {
-    BlockRaces blockRaces = new BlockRaces(races, block);
-    Spills spills = new Spills();
-    return warp -> new WarpChecks(warp, blockRaces, spills, slices);
+  public OfCluster forCluster() {
+    ClusterRaces cluster = new ClusterRaces(races);
+    return block -> {
+      BlockRaces blockRaces = new BlockRaces(cluster, block);
+      Spills spills = new Spills();
+      return warp -> new WarpChecks(warp, cluster, blockRaces, spills, slices);
+    };
   }
 
   @Override

@@ -2,12 +2,14 @@ package dev.warpjar.backend.fake.check;
 
 import dev.warpjar.backend.fake.check.race.AccessChecks;
 import dev.warpjar.backend.fake.check.race.BlockRaces;
+import dev.warpjar.backend.fake.check.race.ClusterRaces;
 import dev.warpjar.backend.fake.check.value.Spills;
 import dev.warpjar.backend.fake.check.value.UndefinedValues;
 import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.machine.AddressPattern;
+import dev.warpjar.backend.fake.machine.AsyncObserver;
 import dev.warpjar.backend.fake.machine.CopyStage;
 import dev.warpjar.backend.fake.machine.Located;
 import dev.warpjar.backend.fake.machine.Observer;
@@ -21,18 +23,27 @@ import org.jspecify.annotations.Nullable;
 final class WarpChecks implements Observer {
   private final Threads warp;
   private final BlockRaces block;
+  private final ClusterRaces cluster;
+  private final AsyncWarpChecks async;
   private final Spills spills;
   private final AccessChecks races;
   private final UndefinedValues values;
   private final @Nullable Slices slices;
 
-  WarpChecks(Threads warp, BlockRaces block, Spills spills, @Nullable Slices slices) {
+  WarpChecks(
+      Threads warp,
+      ClusterRaces cluster,
+      BlockRaces block,
+      Spills spills,
+      @Nullable Slices slices) {
     this.warp = warp;
     this.block = block;
     this.spills = spills;
     this.slices = slices;
     races = new AccessChecks(warp, block);
     values = new UndefinedValues(warp, spills);
+    this.cluster = cluster;
+    async = new AsyncWarpChecks(warp, block, values, slices);
   }
 
   @Override
@@ -42,11 +53,15 @@ final class WarpChecks implements Observer {
       spills.clear();
     }
     values.start();
+    async.start();
   }
 
   @Override
   public void beforeStep(Step step, int active, int lanes) {
-    values.beforeStep(step, active, lanes);
+    async.registers.beforeStep(step, lanes);
+    if (values.hasAny()) {
+      values.beforeStep(step, active, lanes);
+    }
   }
 
   @Override
@@ -115,5 +130,40 @@ final class WarpChecks implements Observer {
   @Override
   public void onPhaseSeen(Page page, int offset, int lane) {
     block.onPhaseSeen(page, offset, warp.index, lane);
+  }
+
+  @Override
+  public void onEnd() {
+    block.onEnd(warp);
+  }
+
+  @Override
+  public void onClusterArrival(int lanes, boolean releases) {
+    block.onClusterArrival(warp.index, lanes, releases);
+  }
+
+  @Override
+  public void onClusterPhaseEnd() {
+    cluster.onPhaseEnd();
+  }
+
+  @Override
+  public void onClusterWait(int lanes) {
+    block.onClusterWait(warp.index, lanes);
+  }
+
+  @Override
+  public void onDependencyWait(int lanes) {
+    block.onDependencyWait(warp.index, lanes);
+  }
+
+  @Override
+  public void onDependentsLaunched() {
+    block.onDependentsLaunched();
+  }
+
+  @Override
+  public AsyncObserver async() {
+    return async;
   }
 }

@@ -65,6 +65,8 @@ public record DataFlow(
     VOTE,
     /** All, if any bit of the first source is in any lane of the group. */
     GROUP,
+    /** Those of the rows and columns that are spoiled, once the warpgroup has met. */
+    WARPGROUP,
     /** Those of the memory that it updates. */
     ATOMIC;
 

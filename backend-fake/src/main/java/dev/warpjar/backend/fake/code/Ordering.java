@@ -15,6 +15,7 @@ public record Ordering(
   /** The threads with which an access is atomic, or for which a fence holds. */
   public enum Scope {
     NONE,
+    /** It stands for the cluster too, since CUTLASS signals between blocks with this scope. */
     BLOCK,
     DEVICE
   }

@@ -13,6 +13,7 @@ import java.util.Set;
  * @param stackBytes the most stack that a thread needs on a GPU, without recursion and alloca
  * @param localBytes the local arrays of all its functions
  * @param registerWords an estimate of the 32-bit registers that a thread needs on a GPU
+ * @param isAsynchronous whether it has bulk copies, warpgroups' products or counted stores
  * @param systemCalls the functions of the driver that it may call
  */
 public record Program(
@@ -24,6 +25,7 @@ public record Program(
     int stackBytes,
     int localBytes,
     int registerWords,
+    boolean isAsynchronous,
     Set<String> systemCalls,
     PointerOrigins pointerOrigins) {
   /** The slot of each lane's frame pointer. */

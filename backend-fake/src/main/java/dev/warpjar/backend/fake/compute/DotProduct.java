@@ -62,7 +62,7 @@ interface DotProduct {
     };
   }
 
-  private static DotProduct ofIntegers(boolean saturates) {
+  static DotProduct ofIntegers(boolean saturates) {
     return (a, b, c) -> {
       long sum = c;
       for (int k = 0; k < a.length; k++) {

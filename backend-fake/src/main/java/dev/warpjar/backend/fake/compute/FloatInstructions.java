@@ -31,7 +31,10 @@ final class FloatInstructions {
       case "fma", "mad" -> common(in, FloatLoop.Kind.FMA, t, t, t);
       case "div" -> map(in, t.each(rounded(in, t)), t, t);
       case "rcp", "sqrt" -> map(in, t.each(rounded(in, t)), t);
-      case "min", "max" -> map(in, t.each(minOrMax(in, t)), t, t);
+      case "min", "max" ->
+          t == F32 && in.operandCount() == 4
+              ? map(in, ofThree(in), t, t, t)
+              : map(in, t.each(minOrMax(in, t)), t, t);
       case "abs", "neg" -> map(in, t.each(absOrNeg(in, t)), t);
       case "copysign" -> {
         long sign = t.format().signBit();
@@ -132,6 +135,12 @@ final class FloatInstructions {
       long magnitude = pick.apply(format.magnitude(a), format.magnitude(b), 0);
       return format.isNaN(magnitude) ? magnitude : magnitude | ((a ^ b) & format.signBit());
     };
+  }
+
+  private static LaneFunction ofThree(Decoding in) {
+    long kept = in.take("abs") ? F32.format().signBit() - 1 : -1;
+    LaneFunction pick = minOrMax(in, F32);
+    return (a, b, c) -> pick.apply(pick.apply(a & kept, b & kept, 0), c & kept, 0);
   }
 
   private static LaneFunction absOrNeg(Decoding in, Type t) {

@@ -41,6 +41,7 @@ enum Type {
   BF16X2(16, FloatFormat.BF16),
   TF32(32, FloatFormat.TF32),
   F32(32, FloatFormat.F32),
+  F32X2(32, FloatFormat.F32),
   F64(64, FloatFormat.F64);
 
   private static final Map<String, Type> BY_NAME =

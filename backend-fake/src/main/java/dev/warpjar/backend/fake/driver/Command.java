@@ -11,6 +11,25 @@ interface Command {
   /** Names the command in findings, as in "kernel saxpy" or "a fill". */
   String description();
 
+  /** What a command means to a dependent launch that follows it. */
+  enum Overlap {
+    /** It has ended before that starts. */
+    NONE,
+    /** It is a kernel, and may still run. */
+    KERNEL,
+    /** It only marks or awaits a place, so what is ahead of it counts. */
+    TRANSPARENT
+  }
+
+  default Overlap overlap() {
+    return Overlap.NONE;
+  }
+
+  /** Tells whether it may start before the kernel ahead of it has ended. */
+  default boolean isDependent() {
+    return false;
+  }
+
   /** Begins one run, once all that comes before it in its stream has ended. */
   Execution start(Machine machine, Ticket ticket);
 
@@ -48,7 +67,16 @@ interface Command {
 
   /** Returns a command that ends within its first turn. */
   static Command of(String description, BiConsumer<Machine, Ticket> action) {
+    return of(description, Overlap.NONE, action);
+  }
+
+  static Command of(String description, Overlap overlap, BiConsumer<Machine, Ticket> action) {
     return new Command() {
+      @Override
+      public Overlap overlap() {
+        return overlap;
+      }
+
       @Override
       public String description() {
         return description;

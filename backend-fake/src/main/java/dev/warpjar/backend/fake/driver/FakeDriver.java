@@ -1,6 +1,7 @@
 package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.backend.fake.machine.Findings;
+import dev.warpjar.backend.fake.machine.GridRequest;
 import dev.warpjar.backend.fake.machine.LoopConditions;
 import dev.warpjar.backend.fake.machine.Machine;
 import dev.warpjar.backend.fake.machine.Settings;
@@ -57,6 +58,8 @@ public final class FakeDriver
           new FakeGraphs(this, captures),
           reusedBlocks,
           new FakePools(this),
+          new FakeClusters(this),
+          new FakeTensorMaps(this),
           new ForeignMemory(this));
   private final Simulation simulation;
   private final CudaVersion version;
@@ -334,14 +337,29 @@ public final class FakeDriver
 
   @Override
   public void launch(long context, long stream, long function, KernelLaunch launch) {
-    FakeKernel kernel = find(context, function, FakeKernel.class, "cuLaunchKernel");
-    enqueue(context, stream, "cuLaunchKernel", launches.prepare(kernel, launch, false));
+    launch(context, stream, function, launch, GridRequest.Manner.PLAIN, "cuLaunchKernel");
+  }
+
+  void launch(
+      long context,
+      long stream,
+      long function,
+      KernelLaunch launch,
+      GridRequest.Manner manner,
+      String call) {
+    FakeKernel kernel = find(context, function, FakeKernel.class, call);
+    enqueue(context, stream, call, launches.prepare(kernel, launch, manner, call));
   }
 
   @Override
   public void launchCooperative(long context, long stream, long function, KernelLaunch launch) {
-    FakeKernel kernel = find(context, function, FakeKernel.class, "cuLaunchCooperativeKernel");
-    enqueue(context, stream, "cuLaunchCooperativeKernel", launches.prepare(kernel, launch, true));
+    launch(
+        context,
+        stream,
+        function,
+        launch,
+        new GridRequest.Manner(true, null, false),
+        "cuLaunchCooperativeKernel");
   }
 
   @Override

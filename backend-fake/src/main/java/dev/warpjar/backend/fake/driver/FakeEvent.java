@@ -26,7 +26,7 @@ final class FakeEvent {
 
     /** Returns the command that passes this place. */
     Command recording() {
-      return Command.of("an event", (_, ticket) -> pass(ticket));
+      return Command.of("an event", Overlap.TRANSPARENT, (_, ticket) -> pass(ticket));
     }
 
     private void pass(Ticket ticket) {
@@ -47,6 +47,11 @@ final class FakeEvent {
     @Override
     public String description() {
       return "a wait for an event";
+    }
+
+    @Override
+    public Overlap overlap() {
+      return Overlap.TRANSPARENT;
     }
 
     @Override

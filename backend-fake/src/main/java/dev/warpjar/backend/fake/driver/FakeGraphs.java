@@ -7,6 +7,9 @@ import java.util.OptionalLong;
 
 /** Graphs as recorded commands, which a launch queues again. */
 final class FakeGraphs implements Graphs, GraphLoops {
+  // No kernel overlaps one outside its graph.
+  private static final Command BOUNDARY = Command.of("a graph", (_, _) -> {});
+
   private final FakeDriver driver;
   private final Captures captures;
 
@@ -92,10 +95,12 @@ final class FakeGraphs implements Graphs, GraphLoops {
     if (earlier != null) {
       driver.scheduler.enqueue(queue, earlier);
     }
+    driver.scheduler.enqueue(queue, BOUNDARY);
     target
         .graph
         .launchOn(queue, driver.scheduler)
         .forEach(command -> driver.scheduler.enqueue(queue, command));
+    driver.scheduler.enqueue(queue, BOUNDARY);
     driver.scheduler.enqueue(queue, target.lastLaunch.recordOn(queue));
   }
 

@@ -21,6 +21,7 @@ final class FakeStream {
   private final Deque<Queued> queue = new ConcurrentLinkedDeque<>();
   private final AtomicInteger unfinished = new AtomicInteger();
   private volatile Ticket last;
+  private @Nullable Ticket kernelAhead;
   private int position;
   private Command.@Nullable Execution running;
 
@@ -96,6 +97,15 @@ final class FakeStream {
     if (running == null) {
       Clock known = last.known().join(first.seenByHost);
       last = new Ticket(first.command.description(), number, originStream, ++position, known);
+      if (kernelAhead != null && first.command.isDependent()) {
+        last.overlap(kernelAhead);
+      }
+      kernelAhead =
+          switch (first.command.overlap()) {
+            case NONE -> null;
+            case KERNEL -> last;
+            case TRANSPARENT -> kernelAhead;
+          };
       running = first.command.start(device.machine, last);
     }
     return running;

@@ -17,6 +17,16 @@ record KernelCommand(GridRequest request) implements Command {
   }
 
   @Override
+  public Overlap overlap() {
+    return Overlap.KERNEL;
+  }
+
+  @Override
+  public boolean isDependent() {
+    return request.manner().isDependent();
+  }
+
+  @Override
   public Execution start(Machine machine, Ticket ticket) {
     Grid grid = new Grid(machine, request);
     Observers observers = Checks.of(grid, ticket);

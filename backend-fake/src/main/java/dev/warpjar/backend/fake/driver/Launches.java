@@ -32,8 +32,7 @@ final class Launches {
   }
 
   /** Returns a command that has its own copy of the arguments. */
-  Command prepare(FakeKernel kernel, KernelLaunch launch, boolean cooperative) {
-    String call = cooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel";
+  Command prepare(FakeKernel kernel, KernelLaunch launch, GridRequest.Manner asked, String call) {
     if (!fits(kernel, launch)) {
       throw new DriverException(DriverCodes.INVALID_VALUE, call, "");
     }
@@ -41,14 +40,15 @@ final class Launches {
       throw new DriverException(DriverCodes.LAUNCH_OUT_OF_RESOURCES, call, "");
     }
     kernel.warnIfInDoubt(launch.block().count());
-    if (kernel.attribute(FunctionAttribute.CLUSTER_SIZE_MUST_BE_SET) != 0) {
-      throw new DriverException(
-          DriverCodes.NOT_SUPPORTED, call, "the fake device has no clusters: use a GPU");
-    }
+    var manner =
+        new GridRequest.Manner(
+            asked.isCooperative(),
+            ClusterSizes.settle(kernel, launch.grid(), asked.cluster(), call),
+            asked.isDependent());
     long resident =
         (long) kernel.residentBlocks((int) launch.block().count(), launch.sharedBytes())
             * kernel.profile.attribute(DeviceAttribute.MULTIPROCESSOR_COUNT);
-    if (cooperative && launch.grid().count() > resident) {
+    if (asked.isCooperative() && launch.grid().count() > resident) {
       throw new DriverException(DriverCodes.COOPERATIVE_LAUNCH_TOO_LARGE, call, "");
     }
     List<GridRequest.Pointer> pointers = new ArrayList<>();
@@ -74,7 +74,7 @@ final class Launches {
             parameters,
             pointers,
             Math.clamp(resident, 1, Integer.MAX_VALUE),
-            cooperative,
+            manner,
             kernel.module.device.limits.forLaunch(kernel, call)));
   }
 

@@ -14,9 +14,7 @@ record AsyncCopy(Access to, Access from, int bytes, int limit, boolean limitIsPr
     implements WarpOperation {
 
   static Operation decode(InstructionDecoding instruction) {
-    if (instruction.take("bulk")) {
-      throw InstructionSet.absent("tensor memory accelerator (TMA)");
-    }
+
     instruction.takeOne("async");
     return switch (instruction.takeOne(
         "ca", "cg", "commit_group", "wait_group", "wait_all", "mbarrier")) {

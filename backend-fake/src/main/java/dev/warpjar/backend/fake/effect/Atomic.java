@@ -46,9 +46,7 @@ final class Atomic implements Transfer {
   }
 
   static Operation decode(InstructionDecoding instruction) {
-    if (instruction.take("async")) {
-      throw InstructionSet.absent("clusters");
-    }
+
     Ordering ordering = Orderings.take(instruction, true);
     int address = instruction.opcode().equals("atom") ? 1 : 0;
     Access access = instruction.access(address, instruction.takeSpace(), ordering);

@@ -14,7 +14,7 @@ final class BlockBarrier {
 
   static Operation decode(InstructionDecoding instruction) {
     if (instruction.take("cluster")) {
-      throw InstructionSet.absent("clusters");
+      return ClusterInstructions.barrier(instruction);
     }
     if (instruction.take("warp")) {
       instruction.takeOne("sync");

@@ -20,10 +20,13 @@ public final class InstructionSet {
       case "cvta" -> Moves.convertAddress(instruction);
       case "isspacep" -> Moves.testSpace(instruction);
       case "ld", "ldu" -> Load.decode(instruction);
-      case "st" -> Store.decode(instruction);
-      case "atom", "red" -> Atomic.decode(instruction);
+      case "st" ->
+          instruction.take("async") ? CountedStore.decode(instruction) : Store.decode(instruction);
+      case "atom", "red" ->
+          instruction.take("async") ? CountedStore.decode(instruction) : Atomic.decode(instruction);
       case "membar", "fence" -> Orderings.fence(instruction);
-      case "cp" -> AsyncCopy.decode(instruction);
+      case "cp" ->
+          instruction.take("bulk") ? BulkCopy.decode(instruction) : AsyncCopy.decode(instruction);
       case "mbarrier" -> MemoryBarrier.decode(instruction);
       case "bra", "brx", "exit", "trap", "brkpt", "nanosleep" -> ControlFlow.decode(instruction);
       case "call", "ret", "alloca", "stacksave", "stackrestore" -> Calls.decode(instruction);
@@ -36,14 +39,17 @@ public final class InstructionSet {
           "discard",
           "createpolicy",
           "pmevent",
-          "setmaxnreg",
-          "griddepcontrol" ->
+          "setmaxnreg" ->
           hint(instruction);
+      case "griddepcontrol" -> Orderings.dependency(instruction);
       case "tex", "tld4", "txq", "suld", "sust", "sured", "suq", "istypep" ->
           throw absent("textures and surfaces");
-      case "wgmma", "tcgen05" -> throw absent("warpgroup matrix instructions");
-      case "tensormap" -> throw absent("tensor memory accelerator (TMA)");
-      case "mapa", "getctarank", "clusterlaunchcontrol" -> throw absent("clusters");
+      case "wgmma" -> WarpgroupProduct.decode(instruction);
+      case "tensormap" -> TensorMapChanges.decode(instruction);
+      case "mapa" -> ClusterInstructions.mapAddress(instruction);
+      case "getctarank" -> ClusterInstructions.rankOfAddress(instruction);
+      case "tcgen05" -> throw absent("tensor memory (tcgen05)");
+      case "clusterlaunchcontrol" -> throw absent("cancelling of clusters");
       default -> ValueInstructions.decode(instruction);
     };
   }

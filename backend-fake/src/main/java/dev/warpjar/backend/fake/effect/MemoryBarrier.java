@@ -8,6 +8,7 @@ import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Transfer;
 import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 import dev.warpjar.fake.Finding.Kind;
 
 /** {@code mbarrier}: a barrier whose whole state is eight bytes of shared memory. */
@@ -16,36 +17,10 @@ final class MemoryBarrier {
       new Ordering(Ordering.Scope.BLOCK, true, Ordering.Acquire.NEVER);
   private static final Ordering RELAXED =
       new Ordering(Ordering.Scope.BLOCK, false, Ordering.Acquire.NEVER);
-  private static final int COUNT_BITS = 20;
-  private static final int MAX_COUNT = (1 << COUNT_BITS) - 1;
-
-  /** The fields of the eight bytes, whose layout the ISA leaves open. */
-  private record State(int phase, int expected, int pending, int transactions) {
-    static State of(long bits) {
-      return new State(
-          (int) (bits >>> 63),
-          (int) bits & MAX_COUNT,
-          (int) (bits >>> COUNT_BITS) & MAX_COUNT,
-          (int) (bits << 1 >> (2 * COUNT_BITS + 1)));
-    }
-
-    long bits() {
-      long signed = (long) transactions << (2 * COUNT_BITS + 1) >>> 1;
-      return (long) phase << 63 | signed | (long) pending << COUNT_BITS | expected;
-    }
-
-    /** Counts arrivals and bytes, and starts the next phase when nothing is outstanding. */
-    State after(int arrivals, int dropped, int bytes) {
-      int left = expected - dropped;
-      return pending == arrivals && transactions + bytes == 0
-          ? new State(phase ^ 1, left, left, 0)
-          : new State(phase, left, pending - arrivals, transactions + bytes);
-    }
-  }
 
   /** What one lane does to the state, given the value of the instruction's operand. */
   private interface Change {
-    State apply(State state, int operand);
+    BarrierState apply(BarrierState state, int operand);
   }
 
   private MemoryBarrier() {}
@@ -86,7 +61,8 @@ final class MemoryBarrier {
         int states = instruction.source(1, "b64");
         yield WarpOperation.eachLane(
             (warp, lane) ->
-                warp.register(result)[lane] = State.of(warp.register(states)[lane]).pending);
+                warp.register(result)[lane] =
+                    BarrierState.of(warp.register(states)[lane]).pending());
       }
       default -> test(instruction);
     };
@@ -115,18 +91,25 @@ final class MemoryBarrier {
   }
 
   private static Operation initialize(InstructionDecoding instruction) {
-    Access access = instruction.access(0, instruction.takeSpace(), RELAXED);
+    Space space = instruction.takeSpace();
+    Access access = instruction.access(0, space, RELAXED);
+    // As a plain write, it races with another block's arrival that comes too soon.
+    Access inCluster = instruction.access(0, space, Ordering.WEAK);
     int counts = instruction.source(1, "u32");
     return WarpOperation.eachLane(
         (warp, lane) -> {
           int count = (int) warp.register(counts)[lane];
-          if (count < 1 || count > MAX_COUNT) {
+          if (count < 1 || count > BarrierState.MAX_COUNT) {
             throw warp.fault(
                 Kind.ILLEGAL_INSTRUCTION,
                 lane,
-                "expects %d arrivals. Give 1 to %d".formatted(count, MAX_COUNT));
+                "expects %d arrivals. Give 1 to %d".formatted(count, BarrierState.MAX_COUNT));
           }
-          warp.memory.store(access, lane, Long.BYTES, new State(0, count, count, 0).bits());
+          warp.memory.store(
+              warp.block.cluster.length > 1 ? inCluster : access,
+              lane,
+              Long.BYTES,
+              new BarrierState(0, count, count, 0).bits());
         });
   }
 
@@ -148,19 +131,16 @@ final class MemoryBarrier {
         (warp, page, offsets, lanes) -> {
           for (int rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Integer.numberOfTrailingZeros(rest);
-            State before = State.of(page.get(offsets[lane], Long.BYTES));
-            State after = change.apply(before, (int) warp.register(operands)[lane]);
-            if (before.expected == 0
+            BarrierState before = BarrierState.of(page.get(offsets[lane], Long.BYTES));
+            BarrierState after = change.apply(before, (int) warp.register(operands)[lane]);
+            if (before.expected() == 0
                 || before.bits() == Page.POISON
-                || after.pending < 0
-                || after.expected < 0) {
+                || after.pending() < 0
+                || after.expected() < 0) {
               throw misuse(warp, lane);
             }
-            page.put(offsets[lane], Long.BYTES, after.bits());
+            ByteCounts.at(warp, lane, page, offsets[lane]).change(before, after);
             warp.register(result)[lane] = before.bits();
-            if (after.phase != before.phase) {
-              warp.observer().onPhaseEnd(page, offsets[lane]);
-            }
           }
           return lanes;
         };
@@ -182,11 +162,16 @@ final class MemoryBarrier {
     int awaited = instruction.source(2, byParity ? "u32" : "b64");
     Transfer transfer =
         (warp, page, offsets, lanes) -> {
+          int landed = -1;
           for (int rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Integer.numberOfTrailingZeros(rest);
+            if (offsets[lane] != landed) {
+              landed = offsets[lane];
+              ByteCounts.at(warp, lane, page, landed).onPoll();
+            }
             long operand = warp.register(awaited)[lane];
-            int phase = byParity ? (int) operand & 1 : State.of(operand).phase;
-            int hasEnded = State.of(page.get(offsets[lane], Long.BYTES)).phase ^ phase;
+            int phase = byParity ? (int) operand & 1 : BarrierState.of(operand).phase();
+            int hasEnded = BarrierState.of(page.get(offsets[lane], Long.BYTES)).phase() ^ phase;
             warp.register(result)[lane] = hasEnded;
             if (hasEnded != 0) {
               warp.observer().onPhaseSeen(page, offsets[lane], lane);

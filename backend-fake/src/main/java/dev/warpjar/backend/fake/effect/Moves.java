@@ -85,6 +85,9 @@ final class Moves {
   }
 
   static Operation testSpace(InstructionDecoding instruction) {
+    boolean isOwnShared =
+        instruction.modifiers().contains("shared")
+            || instruction.modifiers().contains("shared::cta");
     Space space = instruction.takeSpace();
     int result = instruction.destination(0);
     int addresses = instruction.source(1, "u64");
@@ -94,7 +97,11 @@ final class Moves {
           Allocation array = warp.block.grid.machine.addresses().near(address);
           boolean isConstant = array != null && array.origin == Allocation.Origin.CONSTANT;
           warp.register(result)[lane] =
-              (isConstant ? Space.CONST : Space.of(address)) == space ? 1 : 0;
+              (isConstant ? Space.CONST : Space.of(address)) == space
+                      && (!isOwnShared
+                          || warp.block.equals(warp.block.ownerOf(address - space.window)))
+                  ? 1
+                  : 0;
         });
   }
 }

@@ -5,6 +5,7 @@ import dev.warpjar.backend.fake.code.Ordering.Acquire;
 import dev.warpjar.backend.fake.code.Ordering.Scope;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
+import dev.warpjar.backend.fake.machine.AsyncObserver;
 import java.lang.invoke.VarHandle;
 import java.util.Set;
 
@@ -49,11 +50,11 @@ final class Orderings {
   }
 
   static Operation fence(InstructionDecoding instruction) {
-    if (instruction.take("proxy") || instruction.take("mbarrier_init")) {
-      // The fake has one way to memory, so there are no others to order against it.
-      instruction.takePrefixed("");
-      return (_, _) -> {};
+    if (instruction.take("proxy")) {
+      return proxyFence(instruction);
     }
+    instruction.takeAny(
+        "mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster");
     String semantics = instruction.takeAny("sc", "acq_rel", "acquire", "release");
     var ordering =
         new Ordering(
@@ -65,5 +66,27 @@ final class Orderings {
           VarHandle.fullFence();
           warp.observer().onFence(ordering, lanes);
         };
+  }
+
+  /** The fake has one way to memory, so only its observers care about the others. */
+  private static WarpOperation proxyFence(InstructionDecoding instruction) {
+    boolean isAsync = instruction.take("async") || instruction.take("async::generic");
+    boolean acquiresMap = instruction.take("tensormap::generic") && instruction.take("acquire");
+    instruction.takePrefixed("");
+    AsyncObserver.Proxy proxy =
+        isAsync ? AsyncObserver.Proxy.ASYNC : AsyncObserver.Proxy.TENSOR_MAP;
+    return isAsync || acquiresMap
+        ? (warp, lanes) -> warp.observer().async().onFence(proxy, lanes)
+        : (_, _) -> {};
+  }
+
+  /**
+   * Decodes {@code griddepcontrol}. The fake starts a kernel only after the one before it, so
+   * nobody needs to wait.
+   */
+  static WarpOperation dependency(InstructionDecoding instruction) {
+    return instruction.takeOne("wait", "launch_dependents").equals("wait")
+        ? (warp, lanes) -> warp.observer().onDependencyWait(lanes)
+        : (warp, _) -> warp.observer().onDependentsLaunched();
   }
 }

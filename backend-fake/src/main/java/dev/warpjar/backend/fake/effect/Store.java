@@ -26,9 +26,7 @@ final class Store implements Operation, Transfer {
   }
 
   static Operation decode(InstructionDecoding instruction) {
-    if (instruction.take("async") || instruction.take("bulk")) {
-      throw InstructionSet.absent("clusters");
-    }
+
     Ordering ordering = Orderings.take(instruction, false);
     instruction.takeAny("wb", "cg", "cs", "wt");
     Access access = instruction.access(0, instruction.takeSpace(), ordering);

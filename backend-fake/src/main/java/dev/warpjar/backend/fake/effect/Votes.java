@@ -2,6 +2,7 @@ package dev.warpjar.backend.fake.effect;
 
 import dev.warpjar.backend.fake.code.Program;
 import dev.warpjar.backend.fake.compute.AtomicArithmetic;
+import dev.warpjar.backend.fake.compute.number.FloatFormat;
 import dev.warpjar.backend.fake.decode.Operation;
 import dev.warpjar.backend.fake.link.InstructionDecoding;
 import dev.warpjar.backend.fake.machine.Collective;
@@ -75,18 +76,31 @@ final class Votes {
   }
 
   private static Collective.Completion reduce(InstructionDecoding instruction, int result) {
-    LongBinaryOperator combine =
+    String type = instruction.takeOne("u32", "s32", "b32", "f32");
+    LongBinaryOperator plain =
         AtomicArithmetic.of(
-            instruction.takeOne("add", "min", "max", "and", "or", "xor"),
-            instruction.takeOne("u32", "s32", "b32"),
-            false);
+            instruction.takeOne("add", "min", "max", "and", "or", "xor"), type, false);
+    boolean isFloat = type.equals("f32");
+    LongBinaryOperator combine = isFloat ? onFloats(instruction, plain) : plain;
     return (warp, lanes, group, values) -> {
       long total = values[Integer.numberOfTrailingZeros(group)];
-      for (int rest = group & (group - 1); rest != 0; rest &= rest - 1) {
+      // A float meets itself too, since a lone one also loses its sign or its NaN's payload.
+      for (int rest = isFloat ? group : group & (group - 1); rest != 0; rest &= rest - 1) {
         total = combine.applyAsLong(total, values[Integer.numberOfTrailingZeros(rest)]);
       }
       warp.set(result, lanes, total);
     };
+  }
+
+  private static LongBinaryOperator onFloats(
+      InstructionDecoding instruction, LongBinaryOperator pick) {
+    FloatFormat f32 = FloatFormat.F32;
+    long kept = instruction.take("abs") ? f32.signBit() - 1 : -1;
+    boolean keepsNaN = instruction.take("NaN");
+    return (a, b) ->
+        keepsNaN && (f32.isNaN(a) || f32.isNaN(b))
+            ? f32.nan()
+            : pick.applyAsLong(a & kept, b & kept);
   }
 
   private static Collective.Completion elect(int leader, int isLeader) {

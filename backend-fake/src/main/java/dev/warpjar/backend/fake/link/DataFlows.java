@@ -72,6 +72,7 @@ final class DataFlows implements Supplier<DataFlow> {
             > 1;
     return switch (instruction.opcode()) {
       case "atom" -> Rule.ATOMIC;
+      case "wgmma" -> Rule.WARPGROUP;
       case "shfl" -> Rule.SHUFFLE;
       case "vote" -> has("uni") ? Rule.GROUP : Rule.VOTE;
       case "match", "redux" -> Rule.GROUP;
@@ -111,7 +112,10 @@ final class DataFlows implements Supplier<DataFlow> {
     return switch (instruction.opcode()) {
       case "vote" -> 1;
       case "mma", "wmma", "movmatrix" -> type.endsWith("16") ? Short.SIZE : Long.SIZE;
-      default -> !type.endsWith("x2") ? Long.SIZE : type.startsWith("e") ? Byte.SIZE : Short.SIZE;
+      default ->
+          !type.endsWith("x2")
+              ? Long.SIZE
+              : type.startsWith("e") ? Byte.SIZE : type.equals("f32x2") ? Integer.SIZE : Short.SIZE;
     };
   }
 

@@ -6,6 +6,7 @@ import dev.warpjar.backend.fake.code.Callee.Place;
 import dev.warpjar.backend.fake.code.DataFlow;
 import dev.warpjar.backend.fake.code.Ordering;
 import dev.warpjar.backend.fake.code.Program;
+import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.code.Step;
 import dev.warpjar.backend.fake.decode.Decoding;
 import dev.warpjar.backend.fake.decode.MemoryOperand;
@@ -181,7 +182,33 @@ public final class InstructionDecoding implements Decoding {
     } else if (!(address instanceof Operand.Element)) {
       throw new UnsupportedInstruction("its operand " + (index + 1) + " is no address");
     }
-    return slots.locate(address, space, ordering);
+    Access access = slots.locate(address, space, ordering);
+    return space == Space.SHARED && !line.instruction().modifiers().contains("shared::cluster")
+        ? access.withinBlock()
+        : access;
+  }
+
+  /** Returns the parts of an operand {@code [map, {coordinates}]}. */
+  public Tensor tensor(int index) {
+    if (operand(index) instanceof Operand.Address(List<Operand> parts) && parts.size() == 2) {
+      return new Tensor(
+          slots.locate(parts.getFirst(), Space.GENERIC, Ordering.WEAK),
+          slots.sources(parts.getLast(), "s32"));
+    }
+    throw new UnsupportedInstruction(
+        "its operand " + (index + 1) + " is no tensor map with coordinates");
+  }
+
+  /** The address of a tensor map, and the slots of a tile's coordinates. */
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+  public record Tensor(Access map, int[] coordinates) {}
+
+  public SharedLayout sharedLayout() {
+    return linker.shared;
+  }
+
+  public boolean isDebug() {
+    return linker.module.ptx.isDebug();
   }
 
   @Override
@@ -212,8 +239,7 @@ public final class InstructionDecoding implements Decoding {
   }
 
   private BarrierPaths barrierPaths() {
-    return new BarrierPaths(
-        unit.routine.lines, unit.lineAt(position), !linker.module.ptx.isDebug());
+    return new BarrierPaths(unit.routine.lines, unit.lineAt(position), !isDebug());
   }
 
   /** Turns a slow test for this function's lines into a quick one for any position. */

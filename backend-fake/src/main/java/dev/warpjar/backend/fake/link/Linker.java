@@ -14,6 +14,7 @@ import dev.warpjar.backend.fake.program.Line;
 import dev.warpjar.backend.fake.program.Postorder;
 import dev.warpjar.backend.fake.program.Routine;
 import dev.warpjar.backend.fake.program.Symbol;
+import dev.warpjar.backend.fake.program.Vocabulary;
 import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.syntax.CppNames;
@@ -39,7 +40,7 @@ public final class Linker {
 
   final ModuleImage module;
   final ComputeCapability device;
-  final SharedLayout shared = new SharedLayout();
+  final SharedLayout shared;
   final SlotTable slots;
   final Map<String, Callee> callees = new HashMap<>();
 
@@ -50,6 +51,7 @@ public final class Linker {
 
   private final Map<Routine, Unit> units = new LinkedHashMap<>();
   private final Routine kernel;
+  private final boolean isAsynchronous;
 
   private Linker(
       ModuleImage module, Routine kernel, ComputeCapability device, Map<String, Integer> frames) {
@@ -67,8 +69,13 @@ public final class Linker {
               : frames.getOrDefault(routine.function.name(), 0);
       position += unit.arrangement.entries.size();
       units.put(routine, unit);
-      routine.mentioned.forEach(this::placeShared);
     }
+    isAsynchronous =
+        units.keySet().stream()
+            .flatMap(routine -> routine.lines.stream())
+            .anyMatch(line -> Vocabulary.isAsynchronous(line.instruction()));
+    shared = new SharedLayout(isAsynchronous);
+    placeShared();
     stackCalleesAboveCallers();
     units.values().forEach(unit -> callees.put(unit.routine.function.name(), unit.asCallee()));
     slots = new SlotTable(units.values().stream().mapToInt(Unit::endSlot).max().orElseThrow());
@@ -115,16 +122,26 @@ public final class Linker {
         .toList();
   }
 
-  private void placeShared(Symbol.Memory memory) {
-    Variable variable = memory.variable;
-    if (variable.space().equals("shared") && !addresses.containsKey(memory)) {
-      int bytes = (int) Math.min(variable.sizeBytes(), MAX_SHARED_VARIABLE_BYTES);
-      addresses.put(
-          memory,
-          variable.isExtern()
-              ? SharedLayout.addressOf(SharedLayout.DYNAMIC)
-              : shared.add(CppNames.of(variable.name()), bytes, variable.alignmentBytes()));
+  private void placeShared() {
+    List<Symbol.Memory> externs = new ArrayList<>();
+    int alignment = 1;
+    for (Symbol.Memory memory :
+        units.keySet().stream()
+            .flatMap(routine -> routine.mentioned.stream())
+            .distinct()
+            .toList()) {
+      Variable variable = memory.variable;
+      if (variable.space().equals("shared") && variable.isExtern()) {
+        externs.add(memory);
+        alignment = Math.max(alignment, variable.alignmentBytes());
+      } else if (variable.space().equals("shared")) {
+        int bytes = (int) Math.min(variable.sizeBytes(), MAX_SHARED_VARIABLE_BYTES);
+        addresses.put(
+            memory, shared.add(CppNames.of(variable.name()), bytes, variable.alignmentBytes()));
+      }
     }
+    long dynamic = shared.addDynamic(alignment);
+    externs.forEach(memory -> addresses.put(memory, dynamic));
   }
 
   private void stackCalleesAboveCallers() {
@@ -171,6 +188,7 @@ public final class Linker {
         (int) Math.min(stackBytes, Integer.MAX_VALUE),
         (int) Math.min(localBytes, Integer.MAX_VALUE),
         words,
+        isAsynchronous,
         systemCalls(),
         new PointerTracing(Objects.requireNonNull(units.get(kernel)), addresses));
   }

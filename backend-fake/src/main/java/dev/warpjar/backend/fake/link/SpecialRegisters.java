@@ -4,6 +4,7 @@ import dev.warpjar.backend.fake.code.Program.LaneValues;
 import dev.warpjar.backend.fake.code.SharedLayout;
 import dev.warpjar.backend.fake.decode.Lanes;
 import dev.warpjar.backend.fake.decode.UnsupportedInstruction;
+import dev.warpjar.backend.fake.machine.Block;
 import dev.warpjar.backend.fake.machine.GridRequest;
 import dev.warpjar.backend.fake.machine.Warp;
 import dev.warpjar.model.Dim3;
@@ -15,7 +16,7 @@ import java.util.function.IntToLongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 
-/** The registers that the device sets. Each block is a cluster of its own. */
+/** The registers that the device sets. */
 final class SpecialRegisters {
   private static final long EPOCH_NANOS =
       System.currentTimeMillis() * 1_000_000 - System.nanoTime();
@@ -37,10 +38,19 @@ final class SpecialRegisters {
     return switch (name) {
       case "%tid" -> threadIndex(axis);
       case "%ntid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.block()));
-      case "%ctaid", "%clusterid" -> axis(axis, warp -> warp.block.index());
-      case "%nctaid", "%nclusterid" ->
-          perLaunch(axis(axis, warp -> warp.block.grid.request.grid()));
-      case "%cluster_nctaid", "%cluster_nctarank" -> uniform(_ -> 1);
+      case "%clusterid" ->
+          axis(axis, warp -> warp.block.grid.request.clusterOf(warp.block.index()));
+      case "%nclusterid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.clusters()));
+      case "%cluster_ctaid" ->
+          axis(axis, warp -> Block.coordinates(warp.block.rank, warp.block.grid.request.cluster()));
+      case "%cluster_ctarank" -> uniform(warp -> warp.block.rank);
+      case "%cluster_nctaid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.cluster()));
+      case "%cluster_nctarank" -> uniform(warp -> warp.block.cluster.length);
+      case "%is_explicit_cluster" ->
+          uniform(warp -> warp.block.grid.request.manner().cluster() == null ? 0 : 1);
+      case "%ctaid" -> axis(axis, warp -> warp.block.index());
+      case "%nctaid" -> perLaunch(axis(axis, warp -> warp.block.grid.request.grid()));
+
       case "%laneid" -> byLane(lane -> lane);
       case "%lanemask_eq" -> byLane(lane -> 1L << lane);
       case "%lanemask_lt" -> byLane(lane -> (1L << lane) - 1);

@@ -8,6 +8,7 @@ import dev.warpjar.model.Dim3;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A resident block's place and shared memory. One host thread at a time works on it. */
 public final class Block {
@@ -20,6 +21,18 @@ public final class Block {
   /** Whether a warp waits for a change in memory, which another block may have to make. */
   public boolean waits;
 
+  /** Whether a warp has polled what a block of another cluster may have to change. */
+  public boolean pollsOutside;
+
+  /** Whether some warps have got on, though others may wait. */
+  public boolean advances;
+
+  /** The blocks of its cluster, by rank. */
+  public final Block[] cluster;
+
+  public final int rank;
+  public final ArrivingCopies arriving = new ArrivingCopies();
+
   /** Those of each warp. */
   final List<PendingCopies> copies = new ArrayList<>();
 
@@ -27,7 +40,10 @@ public final class Block {
   private Dim3 index = Dim3.of(0);
   private int liveWarps;
 
-  public Block(Grid grid) {
+  /** Takes its place in a cluster. */
+  public Block(Grid grid, Block[] cluster, int rank) {
+    this.cluster = cluster;
+    this.rank = rank;
     this.grid = grid;
     warpCount = Math.ceilDiv((int) grid.request.block().count(), Lanes.COUNT);
     shared = new Page[grid.program.shared().count()];
@@ -40,7 +56,7 @@ public final class Block {
             ? grid.request.dynamicSharedBytes()
             : grid.program.shared().size(variable);
     grid.reserve(size);
-    return new Page(Space.SHARED, SharedLayout.addressOf(variable), size);
+    return new Page(Space.SHARED, grid.program.shared().addressOf(variable), size);
   }
 
   /** Returns the coordinates of the nth point of a box, where x varies fastest. */
@@ -49,9 +65,23 @@ public final class Block {
     return new Dim3((int) (nth % box.x()), (int) (row % box.y()), (int) (row / box.y()));
   }
 
-  public void start(long number) {
-    this.number = number;
-    index = coordinates(number, grid.request.grid());
+  /** Starts as its rank's block of the nth cluster. */
+  public void start(long nth) {
+    Dim3 blocks = grid.request.grid();
+    if (cluster.length == 1) {
+      number = nth;
+    } else {
+      Dim3 size = grid.request.cluster();
+      Dim3 outer = coordinates(nth, grid.request.clusters());
+      Dim3 inner = coordinates(rank, size);
+      long row =
+          ((long) outer.z() * size.z() + inner.z()) * blocks.y()
+              + (long) outer.y() * size.y()
+              + inner.y();
+      number = row * blocks.x() + (long) outer.x() * size.x() + inner.x();
+    }
+    index = coordinates(number, blocks);
+    arriving.clear();
     liveWarps = warpCount;
     for (int variable = 0; variable < shared.length; variable++) {
       Page page = shared[variable];
@@ -59,6 +89,18 @@ public final class Block {
       page.fill(0, page.bytes.length, isSystems ? 0 : Page.POISON);
       page.defined.setRange(0, page.bytes.length, isSystems);
     }
+  }
+
+  /** Returns the block of the cluster that a shared address lies in, or null. */
+  public @Nullable Block ownerOf(long address) {
+    long named =
+        SharedLayout.variableAt(address) < shared.length ? -1 : SharedLayout.rankAt(address);
+    return named < 0 ? this : named < cluster.length ? cluster[(int) named] : null;
+  }
+
+  /** Returns the address by which this block reaches a shared place in the block of a rank. */
+  public long addressIn(int peer, long address) {
+    return peer == rank ? SharedLayout.local(address) : SharedLayout.inPeer(address, peer);
   }
 
   /** Lands the copies that the barrier at a shared address tracks. */

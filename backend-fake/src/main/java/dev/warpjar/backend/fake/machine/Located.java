@@ -15,6 +15,9 @@ public final class Located {
   /** Whether all 32 lanes take part, and each one's bytes follow the last one's. */
   public boolean isRow;
 
+  /** Whether it is one lane's range of any length and alignment. */
+  public boolean isRange;
+
   /** The lanes that wrote other bytes than were there. */
   public int changed;
 }

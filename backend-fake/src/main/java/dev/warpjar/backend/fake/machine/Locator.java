@@ -57,7 +57,15 @@ final class Locator {
           locateInStacks(registers, access.offset() - window, access.addressMask(), bytes, lanes);
     } else {
       page = pageOf(space, address - window, mode, bytes, first);
-      long bias = access.offset() - window - page.base;
+      long rankBits = space == Space.SHARED ? rankBits(address - window) : 0;
+      if (rankBits != 0 && access.staysInBlock()) {
+        throw warp.fault(
+            Kind.OUT_OF_BOUNDS,
+            first,
+            Places.deed(warp, first, mode, bytes, space, address)
+                + ", but is for the own block's memory. Use .shared::cluster, or a generic address");
+      }
+      long bias = access.offset() - window - page.base - rankBits;
       group =
           locateInPage(
               registers, bias, access.addressMask(), bytes, page.bytes.length - bytes, lanes);
@@ -135,11 +143,23 @@ final class Locator {
     return lanes & ~rest;
   }
 
-  private Page pageOf(Space space, long address, Mode mode, int bytes, int lane) {
+  /** Returns the part of a shared address that names another block. */
+  long rankBits(long address) {
+    return SharedLayout.variableAt(address) < shared.length
+        ? 0
+        : address - SharedLayout.local(address);
+  }
+
+  Page pageOf(Space space, long address, Mode mode, int bytes, int lane) {
     if (space == Space.SHARED) {
       long variable = SharedLayout.variableAt(address);
       if (variable < shared.length) {
         return shared[(int) variable];
+      }
+      Block owner = warp.block.ownerOf(address);
+      variable = SharedLayout.variableAt(SharedLayout.local(address));
+      if (owner != null && variable < shared.length) {
+        return owner.shared[(int) variable];
       }
     } else if (space == Space.PARAM) {
       if (mode == Mode.READ) {
@@ -159,7 +179,7 @@ final class Locator {
     throw refusal(Kind.OUT_OF_BOUNDS, lane, mode, bytes, space, address);
   }
 
-  private Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
+  Fault refusal(Kind kind, int lane, Mode mode, int bytes, Space space, long address) {
     String remedy =
         switch (kind) {
           case MISALIGNED ->

@@ -74,6 +74,7 @@ public final class MemoryPort {
     observer.onAccess(ordering, mode, page, at, transfer.payload());
     if (ordering.isStrong() && mode != Mode.WRITE && changed != group) {
       warp.spin.onPoll(page.base + offsets[Integer.numberOfTrailingZeros(group)]);
+      warp.block.pollsOutside |= page.space == Space.GLOBAL;
     }
     if (ordering.isStrong() && changed != 0) {
       warp.spin.onChange();
@@ -83,10 +84,13 @@ public final class MemoryPort {
 
   /** Faults unless a lane's address is a multiple of a power of two. */
   public void requireAligned(Access access, int lane, int bytes) {
-    long address = access.addressOf(warp, lane);
+    requireAligned(access.space(), access.addressOf(warp, lane), lane, bytes);
+  }
+
+  public void requireAligned(Space given, long address, int lane, int bytes) {
     if ((address & (bytes - 1)) != 0) {
-      boolean generic = access.space() == Space.GENERIC;
-      Space space = generic ? Space.of(address) : access.space();
+      boolean generic = given == Space.GENERIC;
+      Space space = generic ? Space.of(address) : given;
       throw warp.fault(
           Kind.MISALIGNED,
           lane,

@@ -19,6 +19,11 @@ public final class Messages {
       case UNINITIALIZED_READ -> "Uninitialized read";
       case DATA_RACE -> "Data race";
       case MISSING_WAIT -> "Missing wait between streams";
+      case EARLY_ACCESS -> "Access before the wait for the previous kernel";
+      case WRONG_BYTE_COUNT -> "Wrong byte count";
+      case MISSING_PROXY_FENCE -> "Missing proxy fence";
+      case REGISTER_IN_FLIGHT -> "Register of a wgmma in flight";
+      case ABSENT_BLOCK -> "Memory of an absent block";
       case DIVERGENT_SYNC -> "Divergent synchronization";
       case DEADLOCK -> "Deadlock";
       case ASSERTION -> "Assertion failed";

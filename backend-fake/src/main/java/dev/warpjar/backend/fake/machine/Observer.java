@@ -61,4 +61,27 @@ public interface Observer {
 
   /** A lane has seen that a phase of the {@code mbarrier} at an offset has ended. */
   default void onPhaseSeen(Page page, int offset, int lane) {}
+
+  /** The warp's last thread has exited. */
+  default void onEnd() {}
+
+  /** Some lanes have arrived at the cluster's barrier. */
+  default void onClusterArrival(int lanes, boolean releases) {}
+
+  /** The warp has completed a phase of the cluster's barrier. */
+  default void onClusterPhaseEnd() {}
+
+  /** Some lanes have seen the phase of the cluster's barrier end. */
+  default void onClusterWait(int lanes) {}
+
+  /** Some lanes have waited for the kernel that this launch overlaps. */
+  default void onDependencyWait(int lanes) {}
+
+  /** The block lets the next kernel start. */
+  default void onDependentsLaunched() {}
+
+  /** Returns the part of this observer that hears of asynchronous operations. */
+  default AsyncObserver async() {
+    return AsyncObserver.NONE;
+  }
 }

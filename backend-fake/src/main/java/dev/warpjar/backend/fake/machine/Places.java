@@ -19,7 +19,7 @@ public final class Places {
   }
 
   /** Names an address as an offset in the array that it is in or near. */
-  static String address(Threads warp, int lane, Space space, long address) {
+  public static String address(Threads warp, int lane, Space space, long address) {
     Grid grid = warp.block.grid;
     return switch (space) {
       case LOCAL -> offset(address, "the thread's local memory", warp.stack.top(lane));
@@ -30,6 +30,12 @@ public final class Places {
   }
 
   private static String shared(Block block, long address) {
+    Block owner = block.ownerOf(address);
+    if (owner != null && !owner.equals(block)) {
+      return shared(owner, SharedLayout.local(address))
+          + " in block "
+          + Messages.point(owner.index());
+    }
     long variable = SharedLayout.variableAt(address);
     if (variable == SharedLayout.RESERVED || variable >= block.shared.length) {
       return "shared address 0x%x, which is in no array".formatted(address);

@@ -38,6 +38,7 @@ public abstract class Threads implements Lanes, CallStack.Owner {
   private int live;
   private int ready;
   private int yielded;
+  private int reasonsToFollow;
 
   Threads(Block block, int index) {
     this.block = block;
@@ -68,9 +69,10 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     return observer != Observer.NONE;
   }
 
-  /** Lets the observer hear of every step, which is slower, or ends that. */
-  public final void follow(boolean eachStep) {
-    isFollowed = eachStep;
+  /** Lets the observer hear of every step, which is slower, or ends that. Each reason is a bit. */
+  public final void follow(int reason, boolean eachStep) {
+    reasonsToFollow = eachStep ? reasonsToFollow | reason : reasonsToFollow & ~reason;
+    isFollowed = reasonsToFollow != 0;
   }
 
   @Override
@@ -271,6 +273,7 @@ public abstract class Threads implements Lanes, CallStack.Owner {
     active &= ~lanes;
     if (live == 0) {
       block.onWarpEnded();
+      observer.onEnd();
     }
   }
 

@@ -21,7 +21,10 @@ public final class Warp extends Threads {
   private static final int STEPS_BETWEEN_LOOKS_AT_THE_TIME = 64;
 
   public final MemoryPort memory;
+  public final AsyncPort async;
   public final Barriers barriers;
+  public final ClusterBarrier clusterBarrier;
+  public final Warpgroup warpgroup;
   public final Rendezvous rendezvous = new Rendezvous(this);
   public final PendingCopies copies = new PendingCopies();
   private final SharedReader sharedReader;
@@ -31,10 +34,18 @@ public final class Warp extends Threads {
   private int stepsAlone;
   private int stepsTaken;
 
-  /** Takes the barriers that the block's warps share, and what gives each warp its observer. */
-  public Warp(Block block, int index, Barriers barriers, Function<Threads, Observer> observers) {
+  /** Takes what it shares with other warps, and what gives each warp its observer. */
+  public Warp(
+      Block block,
+      int index,
+      Barriers barriers,
+      ClusterBarrier clusterBarrier,
+      Warpgroup warpgroup,
+      Function<Threads, Observer> observers) {
     super(block, index);
     this.barriers = barriers;
+    this.clusterBarrier = clusterBarrier;
+    this.warpgroup = warpgroup;
     block.copies.add(copies);
     code = block.grid.program.code();
     List<Slot> slots = block.grid.program.slots();
@@ -44,6 +55,7 @@ public final class Warp extends Threads {
             .toArray();
     observer = observers.apply(this);
     memory = new MemoryPort(this);
+    async = new AsyncPort(this);
     sharedReader = new SharedReader(block, registers, observer);
   }
 
@@ -86,6 +98,7 @@ public final class Warp extends Threads {
     stepsAlone = active == 0 ? 0 : stepsAlone + ran;
     if (stepsAlone > STEPS_BEFORE_YIELDING) {
       stepsAlone = 0;
+      block.pollsOutside = true;
       yieldLanes(active, next);
     }
     return ran;
@@ -139,5 +152,6 @@ public final class Warp extends Threads {
     end(lanes);
     rendezvous.releaseComplete();
     barriers.onExit(this);
+    clusterBarrier.onExit(this, lanes);
   }
 }

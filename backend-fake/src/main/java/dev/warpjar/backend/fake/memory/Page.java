@@ -33,7 +33,7 @@ public final class Page {
   /** The bytes that hold a value. Only the checks keep this up to date. */
   public final ByteSet defined;
 
-  /** What an observer keeps about a global page. It starts as its uniform page's. */
+  /** What an observer keeps about the page. A global one starts with its uniform page's. */
   public @Nullable Object notes;
 
   /** Takes each change in the heap that the notes need. */

@@ -54,6 +54,11 @@ public final class RegisterSlots {
         Line line = routine.lines.get(index);
         for (int part : line.reads()) {
           cover(part, positions[index]);
+          if (line.instruction().opcode().equals("wgmma")) {
+            // It uses them until some later wait.
+            cover(part, 0);
+            cover(part, Integer.MAX_VALUE);
+          }
           if (!endsWith(writers.get(part), block) && !endsWith(readers.get(part), block)) {
             readers.get(part).add(block);
           }

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The words of the ISA, whether or not the fake can run them. */
-final class Vocabulary {
+public final class Vocabulary {
   private static final Set<String> OPCODES =
       words(
           """
@@ -44,6 +44,19 @@ final class Vocabulary {
 
   static boolean isSpecialRegister(String name) {
     return SPECIAL_REGISTER.matcher(name).matches();
+  }
+
+  /**
+   * Tells whether an instruction starts a bulk copy, a warpgroup's product or a store that an
+   * {@code mbarrier} counts.
+   */
+  public static boolean isAsynchronous(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case "wgmma" -> true;
+      case "cp" -> instruction.modifiers().contains("bulk");
+      case "st", "red" -> instruction.modifiers().contains("async");
+      default -> false;
+    };
   }
 
   /** Tells whether an instruction gives its first operand a new value in every lane. */

@@ -4,7 +4,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks of a launch that have yet to start, and the failure that ends it early. */
+/**
+ * The clusters of a launch that have yet to start, which may be single blocks, and the failure that
+ * ends it early.
+ */
 final class BlockQueue {
   final long count;
   private final AtomicLong next = new AtomicLong();
@@ -14,7 +17,7 @@ final class BlockQueue {
     this.count = count;
   }
 
-  /** Returns the number of the next block, or -1. They start in order, as some kernels need. */
+  /** Returns the number of the next one, or -1. They start in order, as some kernels need. */
   long claim() {
     long block = next.getAndIncrement();
     return block < count ? block : -1;

@@ -19,6 +19,7 @@ public final class GridRun {
   private final Grid grid;
   private final Machine machine;
   private final BlockQueue blocks;
+  private final long clusterBlocks;
   private final List<Multiprocessor> multiprocessors = new ArrayList<>();
   private final StallWatch stall = new StallWatch();
   private boolean hasStarted;
@@ -26,8 +27,9 @@ public final class GridRun {
   public GridRun(Grid grid, Observers observers) {
     this.grid = grid;
     machine = grid.machine;
-    blocks = new BlockQueue(grid.request.grid().count());
-    int resident = (int) Math.min(blocks.count, grid.request.residentBlocks());
+    blocks = new BlockQueue(grid.request.clusters().count());
+    clusterBlocks = grid.request.cluster().count();
+    int resident = (int) Math.clamp(grid.request.residentBlocks() / clusterBlocks, 1, blocks.count);
     int workers = machine.shuffle() != null ? 1 : Math.min(resident, machine.settings().threads());
     for (int i = 0; i < workers; i++) {
       multiprocessors.add(
@@ -108,16 +110,22 @@ public final class GridRun {
           "Kernel %s has started %d of %d blocks at its time limit of %s. Raise the limit."
               .formatted(
                   grid.kernel(),
-                  blocks.count - blocks.unstarted(),
-                  blocks.count,
+                  (blocks.count - blocks.unstarted()) * clusterBlocks,
+                  blocks.count * clusterBlocks,
                   grid.describeTimeLimit()));
     }
-    Warp warp = resident.getFirst().firstRunnableWarp();
+    Warp warp =
+        resident.stream()
+            .filter(ResidentBlock::canRun)
+            .findFirst()
+            .orElse(resident.getFirst())
+            .firstRunnableWarp();
     if (stall.isSteady()) {
+      resident.forEach(ResidentBlock::requireNoShortfall);
       String unstarted =
           blocks.unstarted() > 0
               ? ", while %d blocks find no room on the device. Launch a smaller, cooperative grid"
-                  .formatted(blocks.unstarted())
+                  .formatted(blocks.unstarted() * clusterBlocks)
               : ". Check what should end the loop";
       return warp.fault(
           Kind.DEADLOCK,

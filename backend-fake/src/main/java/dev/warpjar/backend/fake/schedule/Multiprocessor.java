@@ -8,7 +8,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
- * One host thread's share of a launch. It runs one block at a time, and reuses that block's
+ * One host thread's share of a launch. It runs one cluster at a time, and reuses that one's
  * registers for the next. Only while blocks wait for each other does it take on more at once.
  */
 final class Multiprocessor {
@@ -20,7 +20,7 @@ final class Multiprocessor {
   private final BlockQueue queue;
   private final Observers observers;
   private final int capacity;
-  private final List<ResidentBlock> resident = new ArrayList<>();
+  private final List<ResidentCluster> resident = new ArrayList<>();
   private int wanted;
   private int fruitlessPasses;
 
@@ -29,7 +29,10 @@ final class Multiprocessor {
     this.observers = observers;
     this.grid = grid;
     this.capacity = capacity;
-    int atFirst = grid.machine.shuffle() == null ? 1 : SHUFFLED_BLOCKS;
+    int atFirst =
+        grid.machine.shuffle() == null
+            ? 1
+            : Math.ceilDiv(SHUFFLED_BLOCKS, (int) grid.request.cluster().count());
     wanted = grid.request.isCooperative() ? capacity : Math.min(capacity, atFirst);
   }
 
@@ -38,7 +41,7 @@ final class Multiprocessor {
   }
 
   Stream<ResidentBlock> blocks() {
-    return resident.stream();
+    return resident.stream().flatMap(ResidentCluster::blocks);
   }
 
   Progress run(long deadline) {
@@ -72,25 +75,25 @@ final class Multiprocessor {
       if (number < 0) {
         return;
       }
-      ResidentBlock block = new ResidentBlock(grid, observers);
-      block.start(number);
-      resident.add(block);
+      ResidentCluster cluster = new ResidentCluster(grid, observers);
+      cluster.start(number);
+      resident.add(cluster);
     }
   }
 
-  /** Visits each block, and tells whether any of them did more than wait. */
+  /** Visits each cluster, and tells whether any of them did more than wait. */
   private boolean pass() {
     boolean fruitful = false;
     for (int i = resident.size() - 1; i >= 0; i--) {
-      ResidentBlock block = resident.get(i);
-      Progress progress = block.run();
+      ResidentCluster cluster = resident.get(i);
+      Progress progress = cluster.run();
       fruitful |= progress != Progress.WAITING;
       if (progress == Progress.DONE) {
         long number = queue.claim();
         if (number < 0) {
           resident.remove(i);
         } else {
-          block.start(number);
+          cluster.start(number);
         }
       }
     }

@@ -2,6 +2,7 @@ package dev.warpjar.backend.fake.schedule;
 
 import dev.warpjar.backend.fake.machine.Barriers;
 import dev.warpjar.backend.fake.machine.Block;
+import dev.warpjar.backend.fake.machine.ClusterBarrier;
 import dev.warpjar.backend.fake.machine.Fault;
 import dev.warpjar.backend.fake.machine.Grid;
 import dev.warpjar.backend.fake.machine.Messages;
@@ -9,6 +10,7 @@ import dev.warpjar.backend.fake.machine.Observer;
 import dev.warpjar.backend.fake.machine.Observers;
 import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.machine.Warp;
+import dev.warpjar.backend.fake.machine.Warpgroup;
 import dev.warpjar.backend.fake.memory.Page;
 import dev.warpjar.fake.Finding.Kind;
 import java.util.Arrays;
@@ -28,20 +30,23 @@ final class ResidentBlock {
   private final Barriers barriers;
   private final Warp[] warps;
 
-  ResidentBlock(Grid grid, Observers observers) {
-    this.grid = grid;
-    block = new Block(grid);
+  ResidentBlock(Block block, ClusterBarrier clusterBarrier, Observers.OfCluster observers) {
+    this.block = block;
+    grid = block.grid;
     barriers = new Barriers(block);
     warps = new Warp[block.warpCount];
     Function<Threads, Observer> watchers = observers.forWarpsOf(block);
     for (int i = 0; i < warps.length; i++) {
-      warps[i] = new Warp(block, i, barriers, watchers);
+      Warpgroup group = i % Warpgroup.WARPS == 0 ? new Warpgroup() : warps[i - 1].warpgroup;
+      warps[i] = new Warp(block, i, barriers, clusterBarrier, group, watchers);
       barriers.add(warps[i]);
+      clusterBarrier.add(warps[i]);
+      group.add(warps[i]);
     }
   }
 
-  void start(long number) {
-    block.start(number);
+  /** Starts the warps of a block that has its place. */
+  void start() {
     barriers.reset();
     for (Warp warp : warps) {
       warp.start();
@@ -62,14 +67,46 @@ final class ResidentBlock {
 
   Progress run() {
     RandomGenerator shuffle = grid.machine.shuffle();
+    block.advances = block.pollsOutside = false;
     if (shuffle != null) {
       runShuffled(shuffle);
     } else {
       runInOrder();
     }
-    return block.liveWarps() == 0
-        ? Progress.DONE
-        : block.waits ? Progress.WAITING : Progress.RUNNING;
+    if (block.liveWarps() == 0) {
+      requireNoShortfall();
+      return Progress.DONE;
+    }
+    // Warps that specialize always have some that wait for the others.
+    return (block.waits || !canRun()) && (block.pollsOutside || !block.advances)
+        ? Progress.WAITING
+        : Progress.RUNNING;
+  }
+
+  boolean canRun() {
+    for (Warp warp : warps) {
+      if (warp.canRun()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean hasEnded() {
+    return block.liveWarps() == 0;
+  }
+
+  /**
+   * Faults if a thread has waited for more bytes than have been sent. Call it when no more will be.
+   */
+  void requireNoShortfall() {
+    block
+        .arriving
+        .shortfall()
+        .ifPresent(
+            message -> {
+              throw grid.fault(Kind.WRONG_BYTE_COUNT, message);
+            });
   }
 
   private void runInOrder() {
@@ -77,10 +114,12 @@ final class ResidentBlock {
     for (int steps = 0; block.liveWarps() > 0 && !block.waits && steps < VISIT_STEPS; ) {
       int before = steps;
       for (Warp warp : warps) {
-        steps += warp.canRun() ? warp.run(WARP_STEPS) : 0;
+        int ran = warp.canRun() ? warp.run(WARP_STEPS) : 0;
+        block.advances |= ran >= WARP_STEPS;
+        steps += ran;
       }
       if (steps == before) {
-        throw deadlock();
+        return;
       }
     }
   }
@@ -94,7 +133,7 @@ final class ResidentBlock {
       int tried = 0;
       while (!warps[(first + tried) % warps.length].canRun()) {
         if (++tried == warps.length) {
-          throw deadlock();
+          return;
         }
       }
       int steps = 1 + shuffle.nextInt(1 << shuffle.nextInt(SHUFFLED_STEP_BITS + 1));
@@ -109,7 +148,7 @@ final class ResidentBlock {
     return Arrays.stream(warps).filter(Warp::canRun).findFirst().orElse(warps[0]);
   }
 
-  private Fault deadlock() {
+  Fault deadlock() {
     String waiters =
         Arrays.stream(warps)
             .flatMap(warp -> warp.describeWaits().entrySet().stream())

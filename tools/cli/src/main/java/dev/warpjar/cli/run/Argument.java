@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** One ARG of the command line. */
-sealed interface Argument {
+sealed interface Argument permits Argument.Scalar, Argument.FromFile, Argument.Zeros, MapArgument {
   /** A number, boxed at its type's width. */
   record Scalar(ScalarType type, Number value) implements Argument {}
 
@@ -46,8 +46,8 @@ sealed interface Argument {
         }
         yield new Zeros(Long.parseLong(fields[0]), Path.of(fields[1]));
       }
-      default -> {
-        ScalarType type = ScalarType.named(parts[0]).orElseThrow(Argument::unknownType);
+      case "map" -> MapArgument.parse(rest);
+default -> { ScalarType type = ScalarType.named(parts[0]).orElseThrow(Argument::unknownType);
         yield new Scalar(type, type.parse(rest));
       }
     };
@@ -64,6 +64,6 @@ sealed interface Argument {
   private static IllegalArgumentException unknownType() {
     return new IllegalArgumentException(
         "it does not start with a type. Write a number like i32:7 (i8 to u64, f16, f32, f64),"
-            + " or an array as in:PATH, out:BYTES:PATH or inout:FROM:TO.");
+            + " an array as in:PATH, out:BYTES:PATH or inout:FROM:TO, or a tensor map as " + MapArgument.FORM + ".");
   }
 }

@@ -58,7 +58,9 @@ public final class RunCommand implements Callable<Integer> {
         "i32:7           also i8 to u64, f16, f32 and f64",
         "in:PATH         an array from a file",
         "out:BYTES:PATH  an array of zeros, to a file",
-        "inout:FROM:TO   an array from one file, to another"
+        "inout:FROM:TO   an array from one file, to another",
+"map:N:TYPE:SIZES:BOX:SWIZZLE",
+"                a tensor map of argument N"
       })
   List<String> argumentTexts = List.of();
 
@@ -84,7 +86,10 @@ public final class RunCommand implements Callable<Integer> {
       description = "Dynamic shared memory for each block.")
   int sharedBytes;
 
-  @Option(names = "--cooperative", description = "Let the whole grid synchronise.")
+  @Option(names = "--cluster", paramLabel = "X[,Y[,Z]]", converter = Extent.class, description = "The number of blocks in a cluster.")
+@Nullable Dim3 cluster;
+
+@Option(names = "--cooperative", description = "Let the whole grid synchronise.")
   boolean cooperative;
 
   @Option(
@@ -110,7 +115,8 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Launch shape = Launch.of(grid, block).withSharedBytes(sharedBytes);
-    Arguments arguments = new Arguments(argumentTexts);
+    shape = cluster == null ? shape : shape.withCluster(cluster);
+Arguments arguments = new Arguments(argumentTexts);
     OutputFiles outputs = new OutputFiles(arguments.outputPaths());
     KernelFile source = KernelFile.read(file);
     Backend backend = backendOptions.backend(spec.commandLine().getOut());

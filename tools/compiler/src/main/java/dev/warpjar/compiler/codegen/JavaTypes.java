@@ -207,6 +207,7 @@ final class JavaTypes {
       case Scalar scalar -> ScalarForm.of(scalar).type();
       case CType.Pointer pointer -> keepsFirstRelease() ? untyped(pointer) : arrayBehind(pointer);
       case CType.Array array -> of(array.element()) + "[]";
+      case CType.Declared declared when graph.isFromApi(declared) -> api("TensorMap");
       case CType.Declared declared -> {
         String name = Objects.requireNonNull(names.get(declared));
         if (shared.contains(declared) && !shared.packageName.equals(file.packageName())) {
@@ -265,7 +266,14 @@ final class JavaTypes {
           + elementsOf(pointer).map(this::elementType).orElseGet(() -> untyped(pointer) + ".class")
           + ")";
     }
+    if (graph.isFromApi(element)) {
+      return tensorMapType();
+    }
     return qualifier((CType.Struct) element) + "." + componentsOf((CType.Struct) element).getLast();
+  }
+
+  String tensorMapType() {
+    return "BindingV1.tensorMap()";
   }
 
   /** Names a type in an expression, where a record's field of its name would come first. */
@@ -274,7 +282,17 @@ final class JavaTypes {
   }
 
   String arrayOf(Scalar element) {
-    return api("DeviceArray") + ".Of" + ScalarForm.of(element).array();
+    return api("DeviceArray") + ".Of" + formInArrays(element).array();
+  }
+
+  /** Returns the method of {@code DeviceArray} that views bytes as scalars. */
+  String viewOf(Scalar element) {
+    return formInArrays(element).view();
+  }
+
+  /** Release 0.1.0 had no arrays of fp8. */
+  private ScalarForm formInArrays(Scalar element) {
+    return ScalarForm.of(keepsFirstRelease() && element.sizeBytes() == 1 ? Scalar.U8 : element);
   }
 
   String boxed(CType type) {

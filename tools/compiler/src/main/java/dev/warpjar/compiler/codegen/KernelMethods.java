@@ -2,12 +2,14 @@ package dev.warpjar.compiler.codegen;
 
 import dev.warpjar.compiler.codegen.KernelNames.Named;
 import dev.warpjar.compiler.signature.AreaInterface.Kernel;
+import dev.warpjar.compiler.signature.Member;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Writes two methods for each kernel: one launches it, and one returns it. */
 final class KernelMethods {
@@ -61,7 +63,11 @@ final class KernelMethods {
     for (Kernel kernel : byEntry.values()) {
       String spelling = KernelNames.Instance.of(kernel).spelling();
       if (JavaTypes.fitOneMethod(kernel.parameters())) {
-        launcher(kernel, spelling);
+        launcher(kernel, spelling, _ -> false);
+        if (types.keepsFirstRelease()
+            && kernel.parameters().stream().map(Member::type).anyMatch(TypeGraph::isTensorMap)) {
+          launcher(kernel, spelling, member -> TypeGraph.isTensorMap(member.type()));
+        }
       }
       out.blank().javadoc("{@return the kernel " + Javadoc.balanced(spelling) + "}");
       out.line("public %s %s() {", types.api("Kernel"), nameOf(kernel).accessor());
@@ -71,9 +77,14 @@ final class KernelMethods {
     former.forEach(this::deprecated);
   }
 
-  private void launcher(Kernel kernel, String spelling) {
+  /** Takes the parameters that are {@code TensorMap}s in this overload alone. */
+  private void launcher(Kernel kernel, String spelling, Predicate<Member> takesMap) {
     Names locals = types.variables(List.of());
-    Parameters parameters = Parameters.of(kernel, locals, types);
+    List<String> javaTypes =
+        kernel.parameters().stream()
+            .map(member -> takesMap.test(member) ? types.api("TensorMap") : types.of(member))
+            .toList();
+    Parameters parameters = Parameters.of(kernel.parameters(), javaTypes, locals, types);
     String call = locals.claim("call");
     out.blank()
         .javadoc(
@@ -86,11 +97,14 @@ final class KernelMethods {
         call, nameOf(kernel).accessor(), parameters.launch());
     Transfers transfers = new Transfers(types, out, locals);
     for (int i = 0; i < kernel.parameters().size(); i++) {
-      transfers.write(
-          kernel.parameters().get(i),
-          parameters.names().get(i),
-          call + ".argument(" + i + ")",
-          "0");
+      Member member = kernel.parameters().get(i);
+      String value = parameters.names().get(i);
+      String writer = call + ".argument(" + i + ")";
+      if (takesMap.test(member)) {
+        out.line("BindingV1.write(%s, %s, %s, 0);", types.tensorMapType(), value, writer);
+      } else {
+        transfers.write(member, value, writer, "0");
+      }
     }
     out.line("%s.launch();", call).line("}").line("}");
   }

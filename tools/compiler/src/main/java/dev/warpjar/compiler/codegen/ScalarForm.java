@@ -16,8 +16,8 @@ record ScalarForm(String type, String boxed, String accessor, String array) {
       case I16, U16 -> new ScalarForm("short", "Short", "Short", "Short");
       case I32, U32 -> new ScalarForm("int", "Integer", "Int", "Int");
       case I64, U64, WORD -> new ScalarForm("long", "Long", "Long", "Long");
-      case E4M3 -> new ScalarForm("float", "Float", "E4m3", "Byte");
-      case E5M2 -> new ScalarForm("float", "Float", "E5m2", "Byte");
+      case E4M3 -> new ScalarForm("float", "Float", "E4m3", "E4m3");
+      case E5M2 -> new ScalarForm("float", "Float", "E5m2", "E5m2");
       case F16 -> new ScalarForm("float", "Float", "Half", "Half");
       case BF16 -> new ScalarForm("float", "Float", "BFloat16", "BFloat16");
       case F32 -> new ScalarForm("float", "Float", "Float", "Float");

@@ -17,7 +17,7 @@ record Transfers(JavaTypes types, JavaText out, Names variables) {
       case Scalar s ->
           out.line("%s.put%s(%s, %s);", writer, ScalarForm.of(s).accessor(), at, value);
       case CType.Enumeration e -> write(member, e.base(), value + ".value()", writer, at);
-      case CType.Struct s when types.isShared(s) ->
+      case CType.Struct s when types.isShared(s) || types.graph.isFromApi(s) ->
           out.line("BindingV1.write(%s, %s, %s, %s);", types.elementType(s), value, writer, at);
       case CType.Struct _ -> out.line("%s.write(%s, %s);", value, writer, at);
       case CType.Pointer p -> {
@@ -51,7 +51,7 @@ record Transfers(JavaTypes types, JavaText out, Names variables) {
       case Scalar s -> "%s.get%s(%s)".formatted(reader, ScalarForm.of(s).accessor(), at);
       case CType.Enumeration e ->
           "%s.of(%s)".formatted(types.qualifier(e), read(member, e.base(), reader, at));
-      case CType.Struct s when types.isShared(s) ->
+      case CType.Struct s when types.isShared(s) || types.graph.isFromApi(s) ->
           "BindingV1.read(%s, %s, %s)".formatted(types.elementType(s), reader, at);
       case CType.Struct s -> "%s.read(%s, %s)".formatted(types.qualifier(s), reader, at);
       case CType.Pointer p ->

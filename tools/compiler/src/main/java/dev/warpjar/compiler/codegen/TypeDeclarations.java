@@ -81,7 +81,7 @@ record TypeDeclarations(JavaTypes types, JavaText out) {
           element instanceof CType.Scalar s ? types.arrayOf(s) : types.arrayOfElements(element);
       String view =
           element instanceof CType.Scalar s
-              ? ScalarForm.of(s).view() + "()"
+              ? types.viewOf(s) + "()"
               : "as(" + types.elementType(element) + ")";
       out.blank().javadoc(Javadoc.code(field.spelling() + " " + field.name()));
       out.line(

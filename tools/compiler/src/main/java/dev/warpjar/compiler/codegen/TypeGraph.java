@@ -23,6 +23,19 @@ record TypeGraph(AreaInterface area, Bindings bindings) {
         : type;
   }
 
+  static boolean isTensorMap(CType type) {
+    return type instanceof CType.Struct struct
+        && struct.name().equals("CUtensorMap_st")
+        && struct.sizeBytes() == 128;
+  }
+
+  /**
+   * Tells whether a type is the api's {@code TensorMap}. Release 0.1.0 generated a record for it.
+   */
+  boolean isFromApi(CType type) {
+    return isTensorMap(type) && !bindings.keepsFirstRelease();
+  }
+
   /** Returns the struct or the pointer that a pointer's array holds, if that is known. */
   Optional<CType> targetOf(CType.Pointer pointer) {
     return area.targetOf(pointer)
@@ -65,8 +78,9 @@ record TypeGraph(AreaInterface area, Bindings bindings) {
     return found;
   }
 
-  private static void addByValue(CType type, Set<CType.Declared> found) {
+  private void addByValue(CType type, Set<CType.Declared> found) {
     if (mirrored(type.innermost()) instanceof CType.Declared declared
+        && !isFromApi(declared)
         && found.add(declared)
         && declared instanceof CType.Struct struct) {
       struct.fields().forEach(field -> addByValue(field.type(), found));
@@ -100,7 +114,7 @@ record TypeGraph(AreaInterface area, Bindings bindings) {
   /** Looks through arrays and pointers. */
   private Optional<CType.Declared> declaredIn(CType type) {
     return switch (mirrored(type.innermost())) {
-      case CType.Declared declared -> Optional.of(declared);
+      case CType.Declared declared when !isFromApi(declared) -> Optional.of(declared);
       case CType.Pointer pointer -> targetOf(pointer).flatMap(this::declaredIn);
       default -> Optional.empty();
     };

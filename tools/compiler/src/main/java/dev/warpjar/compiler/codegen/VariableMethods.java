@@ -49,7 +49,7 @@ record VariableMethods(JavaTypes types, JavaText out, Names methods) {
   private void array(Variable variable, String name, Scalar element) {
     out.line("public %s %s() {", types.arrayOf(element), name);
     String symbol = JavaText.quote(variable.symbol());
-    out.line("return module.variable(%s).%s();", symbol, ScalarForm.of(element).view()).line("}");
+    out.line("return module.variable(%s).%s();", symbol, types.viewOf(element)).line("}");
   }
 
   private void value(Variable variable, String name) {

@@ -41,14 +41,17 @@ public final class AccessChecks extends WarpAccess {
     this.owner = owner;
     this.block = block;
     grid = owner.block.grid;
-    commands = new CommandChecks(owner, block.launch.ticket);
+    commands = new CommandChecks(owner, block);
   }
 
   /** Checks an access to shared or global memory, given the lanes that changed it. */
   public void check(Ordering ordering, Mode mode, Page page, Located at, int changed) {
     take(ordering, mode, page, at);
     if (isShared) {
-      SharedHistory array = block.of(page);
+      SharedHistory array = SharedHistory.of(page);
+      if (array.owner != block.memory) {
+        visit(array.owner);
+      }
       if (mode != Mode.READ && array.hasCopies()) {
         findCopies(array.copies());
       }
@@ -63,6 +66,13 @@ public final class AccessChecks extends WarpAccess {
       Flags flags = ordering.isStrong() ? history.flagsOf(footprint) : null;
       findRaces(history.historyOf(footprint), flags, ordering, mode, changed);
     }
+  }
+
+  private void visit(SharedOwner peer) {
+    int lane = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(lanes);
+    peer.onVisit(clocks.stamp(warp) + lane, owner.position(), pageBase + offsets[lane]);
+    pageBase = owner.block.addressIn(peer.block.rank, pageBase);
+    block.requirePresent(peer, owner, lane, () -> deed(lane));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -90,8 +100,11 @@ public final class AccessChecks extends WarpAccess {
     this.bytes = bytes;
     lanes = Lanes.ALL;
     pattern.isSeen =
-        pattern.page.defined.isFull()
-            && block.of(pattern.page).history().tryLog(this, pattern.addresses, bias, logged);
+        !grid.program.isAsynchronous()
+            && pattern.page.defined.isFull()
+            && SharedHistory.of(pattern.page)
+                .history()
+                .tryLog(this, pattern.addresses, bias, logged);
     return pattern.isSeen;
   }
 
@@ -103,7 +116,8 @@ public final class AccessChecks extends WarpAccess {
   public int checkCopy(Page page, Located at, long[] sources, CopyStage stage) {
     boolean hasLanded = stage != CopyStage.STARTS;
     take(Ordering.WEAK, Mode.WRITE, page, at);
-    SharedHistory array = block.of(page);
+    site |= Site.COPIED;
+    SharedHistory array = SharedHistory.of(page);
     int changed = 0;
     int contested = 0;
     for (int rest = lanes; rest != 0; rest &= rest - 1) {
@@ -130,6 +144,9 @@ public final class AccessChecks extends WarpAccess {
         page.defined.setRange(
             offset, bytes, hasLanded && overlap != CopiesInFlight.Overlap.CONTESTED);
       }
+    }
+    if (!hasLanded) {
+      findAsync(array.history(), lanes);
     }
     // The barrier has published the start, and nothing that the thread has done since.
     if (stage != CopyStage.IS_SIGNALLED) {
@@ -174,6 +191,9 @@ public final class AccessChecks extends WarpAccess {
     if (flags != null && mode != Mode.WRITE) {
       flags.acquire(this, ordering.acquire());
     }
+    if (history != null) {
+      findAsync(history, changed);
+    }
     if (history != null && mode == Mode.READ) {
       history.read(this);
     } else if (history != null) {
@@ -181,6 +201,28 @@ public final class AccessChecks extends WarpAccess {
     }
     if (flags != null && mode != Mode.READ) {
       flags.release(this, ordering);
+    }
+  }
+
+  private void findAsync(AccessHistory history, int changed) {
+    for (int rest = history.hasAsync() ? lanes : 0; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      long mine = clocks.stamp(warp) + lane;
+      history
+          .async()
+          .visit(
+              offsets[lane],
+              bytes,
+              isShared ? clocks.startStamp() : 1,
+              !reads && (changed >>> lane & 1) != 0,
+              (_, stamp, earlierSite, wrote) -> {
+                if (!Site.has(site & earlierSite, Site.STRONG) && !clocks.isBefore(stamp, mine)) {
+                  owner.report(
+                      Kind.DATA_RACE,
+                      lane,
+                      () -> deed(lane) + block.describeInFlight(stamp, earlierSite, wrote));
+                }
+              });
     }
   }
 
@@ -197,12 +239,15 @@ public final class AccessChecks extends WarpAccess {
       return;
     }
     lastRace = pair;
-    boolean sameBlock = BlockClocks.blockOf(earlierStamp) == owner.block.number();
+    boolean sameBlock =
+        BlockClocks.blockOf(earlierStamp) == BlockClocks.blockOf(clocks.stamp(warp));
     String remedy =
         Site.has(site & earlierSite, Site.STRONG)
             ? "Give both the scope of the device"
             : !sameBlock
-                ? "Use atomics, fences on both sides of a flag, or two launches"
+                ? (isShared
+                    ? "Put cluster.sync() between them, or use atomics"
+                    : "Use atomics, fences on both sides of a flag, or two launches")
                 : BlockClocks.threadOf(earlierStamp) / Lanes.COUNT == warp
                     ? "Put __syncwarp() or __syncthreads() between them, or use atomics"
                     : "Put __syncthreads() between them, or use atomics";
@@ -217,15 +262,7 @@ public final class AccessChecks extends WarpAccess {
   }
 
   private String race(int lane, long stamp, int earlierSite, boolean wrote, String remedy) {
-    long earlierBlock = isShared ? owner.block.number() : BlockClocks.blockOf(stamp);
-    return "%s, which block %s, thread %s %s with %s, and nothing orders the two. %s"
-        .formatted(
-            deed(lane),
-            Messages.point(Block.coordinates(earlierBlock, grid.request.grid())),
-            Messages.point(Block.coordinates(BlockClocks.threadOf(stamp), grid.request.block())),
-            wrote ? "wrote" : "read",
-            grid.describe(Site.position(earlierSite)),
-            remedy);
+    return deed(lane) + block.describeUnordered(stamp, earlierSite, wrote) + remedy;
   }
 
   /** Reports lanes that stored side by side and then read each other's values: lockstep. */

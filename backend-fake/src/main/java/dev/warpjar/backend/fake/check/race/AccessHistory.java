@@ -23,6 +23,7 @@ public final class AccessHistory {
   private long lastWrite;
   private boolean hasCells;
   private @Nullable RowHistory rows;
+  private @Nullable AsyncHistory async;
   private Records writes = Records.NONE;
   private Records strongWrites = Records.NONE;
   private Records oldReads = Records.NONE;
@@ -48,10 +49,37 @@ public final class AccessHistory {
   }
 
   private Records counted(Records larger, Records smaller) {
-    long gain = (long) Records.BYTES_PER_CELL * (larger.stamps.length - smaller.stamps.length);
-    heapBytes += gain;
-    onGrowth.accept(gain);
+    grow((long) Records.BYTES_PER_CELL * (larger.stamps.length - smaller.stamps.length));
     return larger;
+  }
+
+  private void grow(long bytes) {
+    heapBytes += bytes;
+    onGrowth.accept(bytes);
+  }
+
+  boolean hasAsync() {
+    return async != null;
+  }
+
+  AsyncHistory async() {
+    if (async == null) {
+      async = new AsyncHistory(pageBytes, this::grow);
+    }
+    return async;
+  }
+
+  /** Visits the threads' writes to a range, and their reads if asked, since the cluster started. */
+  void visit(int offset, int length, BlockClocks clocks, boolean withReads, AccessVisitor visitor) {
+    useCells();
+    long floor = isShared ? clocks.startStamp() : 1;
+    writes.visit(offset, length, shift, floor, true, visitor);
+    strongWrites.visit(offset, length, shift, floor, true, visitor);
+    if (withReads) {
+      takeInLog(clocks.sharedFloor());
+      oldReads.visit(offset, length, shift, floor, false, visitor);
+      newReads.visit(offset, length, shift, floor, false, visitor);
+    }
   }
 
   private void fitCellsTo(int bytes) {
@@ -65,9 +93,9 @@ public final class AccessHistory {
     }
   }
 
-  /** Returns what the stamps that cannot race are below. Only one block uses a shared page. */
+  /** Returns what the stamps that cannot race are below. Only one cluster uses a shared page. */
   private long floor(WarpAccess access) {
-    return isShared ? access.clocks.barrierStamp() : 1;
+    return isShared ? access.clocks.sharedFloor() : 1;
   }
 
   /** Remembers an access by its row, or else returns false and uses cells from now on. */
@@ -77,18 +105,21 @@ public final class AccessHistory {
     }
     if (rows == null && RowHistory.suits(access)) {
       rows = new RowHistory(pageBytes, access.bytes);
-      heapBytes += rows.heapBytes();
-      onGrowth.accept(rows.heapBytes());
+      grow(rows.heapBytes());
     }
     if (rows != null && rows.tryAdd(access, isWrite, changed)) {
       return true;
     }
+    useCells();
+    return false;
+  }
+
+  private void useCells() {
     hasCells = true;
     if (rows != null) {
       takeIn(rows);
       rows = null;
     }
-    return false;
   }
 
   private void takeIn(RowHistory earlier) {
@@ -132,7 +163,7 @@ public final class AccessHistory {
    * Returns false, having done nothing, if anything has been written since the last barrier.
    */
   public boolean tryLog(WarpAccess access, int[] addresses, int bias, ReadLog.Bookmark bookmark) {
-    if (lastWrite >= access.clocks.barrierStamp()) {
+    if (lastWrite >= access.clocks.sharedFloor()) {
       return false;
     }
     fitCellsTo(access.bytes);
@@ -141,7 +172,7 @@ public final class AccessHistory {
   }
 
   private ReadLog.Read log(WarpAccess access, int[] addresses, int bias) {
-    long barrier = access.clocks.barrierStamp();
+    long barrier = access.clocks.sharedFloor();
     log.dropBefore(barrier);
     if (log.isFull()) {
       takeInLog(barrier);
@@ -226,7 +257,7 @@ public final class AccessHistory {
     long floor = floor(access);
     long warpStamp = access.clocks.stamp(access.warp);
     lastWrite = warpStamp;
-    takeInLog(access.clocks.barrierStamp());
+    takeInLog(access.clocks.sharedFloor());
     if (!strong
         && access.isRow
         && access.bytes == 1 << shift
@@ -298,7 +329,8 @@ public final class AccessHistory {
     long mine = access.clocks.stamp(access.warp) + lane;
     int both = site & access.site;
     boolean sameBlock = BlockClocks.blockOf(stamp) == BlockClocks.blockOf(mine);
-    if (Site.has(both, Site.STRONG) && (sameBlock || Site.has(both, Site.WIDE))) {
+    if (Site.has(both, Site.STRONG)
+        && (sameBlock || Site.has(both, Site.WIDE) || access.clocks.isNear(stamp))) {
       if (wrote
           && sameBlock
           && Site.has(both, Site.VOLATILE)

@@ -7,10 +7,9 @@ import java.util.Arrays;
 /**
  * What each thread of one block knows to have happened before it.
  *
- * <p>The block has one time, which advances whenever any of its threads synchronize. An access is
- * <i>stamped</i> with that time, its block and its thread. Barriers of the whole block or of a
- * whole warp only note their time. Everything else, such as a fence and a flag, passes a {@link
- * Clock}.
+ * <p>An access is <i>stamped</i> with its cluster's time, its block and its thread. The block's top
+ * bits may name an {@link Agent}. Barriers of the whole block or of a whole warp only note their
+ * time. Everything else, such as a fence and a flag, passes a {@link Clock}.
  */
 public final class BlockClocks {
   private static final int LANES = 32;
@@ -19,12 +18,11 @@ public final class BlockClocks {
   private static final int TIME_SHIFT = THREAD_BITS + BLOCK_BITS;
   private static final long IDENTITY = (1L << TIME_SHIFT) - 1;
 
-  // A block that gets this far finds no more races of its own, since all its stamps look old.
-  private static final int LAST_TIME = (1 << (Long.SIZE - 1 - TIME_SHIFT)) - 1;
-
+  private final ClusterTime time;
+  private final int blockBits;
   private final int blockLevels;
   private final WarpClocks[] warps;
-  private int now = 1;
+
   private int barrierTime = 1;
   private long block;
   private Clock known = Clock.ZERO;
@@ -52,18 +50,20 @@ public final class BlockClocks {
     }
   }
 
-  public BlockClocks(long blockCount, int warpCount) {
-    int bits = Math.min(BLOCK_BITS, Long.SIZE - Long.numberOfLeadingZeros(blockCount - 1));
-    blockLevels = Math.ceilDiv(bits, Clock.LEVEL_BITS);
+  BlockClocks(ClusterTime time, long blockCount, int warpCount, boolean hasAgents) {
+    this.time = time;
+    int agentBits = hasAgents ? Agent.BITS : 0;
+    blockBits =
+        Math.min(BLOCK_BITS - agentBits, Long.SIZE - Long.numberOfLeadingZeros(blockCount - 1));
+    blockLevels = Math.ceilDiv(blockBits + agentBits, Clock.LEVEL_BITS);
     warps = new WarpClocks[warpCount];
     Arrays.setAll(warps, WarpClocks::new);
   }
 
-  /** Starts another block. Returns true if the time starts again, which voids all old stamps. */
-  public boolean start(long number) {
-    boolean restarts = now > LAST_TIME / 2;
-    now = restarts ? 1 : now;
-    block = number & ((1 << BLOCK_BITS) - 1);
+  /** Starts another block. */
+  void start(long number, int rank) {
+    block = number & ((1 << blockBits) - 1);
+    time.blocks[rank] = block;
     barrierTime = tick();
     known = Clock.ZERO;
     hasClocks = false;
@@ -73,28 +73,76 @@ public final class BlockClocks {
       warp.inDevice.clear();
       warp.syncTime = 0;
     }
-    return restarts;
   }
 
   private int tick() {
-    now = Math.min(now, LAST_TIME) + 1;
-    return now;
+    return time.tick();
   }
 
   /** Returns the stamp of a warp's first lane. Adding a lane gives that lane's. */
   long stamp(int warp) {
-    return (long) Math.min(now, LAST_TIME) << TIME_SHIFT
-        | block << THREAD_BITS
-        | (long) warp * LANES;
+    return (long) time.now() << TIME_SHIFT | block << THREAD_BITS | (long) warp * LANES;
   }
 
   /** Returns what the stamps of this block's accesses before its last barrier are below. */
   long barrierStamp() {
-    return (long) Math.min(barrierTime, LAST_TIME) << TIME_SHIFT;
+    return (long) Math.min(barrierTime, ClusterTime.LAST) << TIME_SHIFT;
   }
 
-  long block() {
-    return block;
+  /** Returns what the stamps of earlier clusters are below. */
+  long startStamp() {
+    return (long) time.startTime() << TIME_SHIFT;
+  }
+
+  /**
+   * Returns what the stamps in shared memory that cannot race are below. A block's barrier does not
+   * order its peers.
+   */
+  long sharedFloor() {
+    return time.blocks.length == 1 ? barrierStamp() : startStamp();
+  }
+
+  /** Tells whether a thread of this cluster has made a stamp. */
+  boolean isNear(long stamp) {
+    return time.contains(blockOf(stamp));
+  }
+
+  /** Returns a stamp for the nth agent of a kind in this block. */
+  long stamp(Agent agent, int nth) {
+    return (long) time.now() << TIME_SHIFT
+        | ((long) agent.ordinal() << blockBits | block) << THREAD_BITS
+        | nth % (1 << THREAD_BITS);
+  }
+
+  /** Returns a stamp that is the same in all blocks. */
+  long dependencyStamp() {
+    return (long) Agent.DEPENDENCY.ordinal() << blockBits << THREAD_BITS;
+  }
+
+  /** Returns all that the maker of a stamp has done so far. */
+  Clock upToNow(long stamp) {
+    return Clock.all(tick()).under(stamp & IDENTITY, blockLevels + 2);
+  }
+
+  boolean covers(Clock past, long stamp) {
+    return timeOf(stamp) < past.timeOf(stamp & IDENTITY, blockLevels + 2);
+  }
+
+  Agent agentOf(long stamp) {
+    return Agent.values()[(int) (blockOf(stamp) >>> blockBits)];
+  }
+
+  /** Returns the number of the block that a stamp's thread or agent belongs to. */
+  long homeOf(long stamp) {
+    return blockOf(stamp) & ((1 << blockBits) - 1);
+  }
+
+  static long identityOf(long stamp) {
+    return stamp & IDENTITY;
+  }
+
+  private static int timeOf(long stamp) {
+    return (int) (stamp >>> TIME_SHIFT);
   }
 
   public static long blockOf(long stamp) {
@@ -111,7 +159,7 @@ public final class BlockClocks {
 
   /** Tells whether an access happened before one that a thread of this block makes now. */
   boolean isBefore(long earlier, long mine) {
-    int time = (int) (earlier >>> TIME_SHIFT);
+    int time = timeOf(earlier);
     int thread = threadOf(mine);
     WarpClocks warp = warps[thread / LANES];
     long difference = (earlier ^ mine) & IDENTITY;
@@ -120,8 +168,7 @@ public final class BlockClocks {
         || (difference < LANES && time < warp.syncTime)) {
       return true;
     }
-    return time < known.timeOf(earlier & IDENTITY, blockLevels + 2)
-        || time < warp.known.of(thread % LANES).timeOf(earlier & IDENTITY, blockLevels + 2);
+    return covers(known, earlier) || covers(warp.known.of(thread % LANES), earlier);
   }
 
   /** Orders all that the block's threads have done before all that they will do. */

@@ -15,12 +15,13 @@ import dev.warpjar.fake.Finding.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a warp's global accesses against whole commands: those of other streams for missing waits,
- * and its own launch for non-coherent reads.
+ * Checks a warp's global accesses against whole commands: those of other streams and the kernels
+ * that it overlaps for missing waits, and its own launch for non-coherent reads.
  */
-record CommandChecks(Threads owner, Ticket ticket) {
+record CommandChecks(Threads owner, BlockRaces block) {
   /** Checks and notes an access, and returns the launch's footprint in its page. */
   Footprint check(Ordering ordering, Mode mode, Page page, Located at, int changed) {
+    Ticket ticket = block.launch.ticket;
     Footprints footprints = Footprints.of(page);
     boolean isFirst = !footprints.isLatest(ticket);
     Footprint footprint = footprints.of(ticket);
@@ -41,6 +42,12 @@ record CommandChecks(Threads owner, Ticket ticket) {
         footprint.poll(at.offsets[lane], at.bytes);
       }
     }
+    if (!ticket.overlapped().isEmpty()) {
+      findEarlyAccess(mode, page, at, using, use);
+    }
+    if (block.hasLaunchedDependents && use == Use.READ) {
+      add(footprint.bytes(Use.LATE_READ), at, using);
+    }
     if (ordering.isNonCoherent()) {
       findStale(mode, page, at, at.lanes, footprint.bytesIfAny(Use.WRITE));
       findStale(mode, page, at, at.lanes, footprint.bytesIfAny(Use.STRONG_WRITE));
@@ -55,16 +62,44 @@ record CommandChecks(Threads owner, Ticket ticket) {
   }
 
   private static void add(ByteSet used, Located at, int lanes) {
-    if (at.isRow && lanes == Lanes.ALL) {
+    if (at.isRange) {
+      used.setRange(at.offsets[Integer.numberOfTrailingZeros(lanes)], at.bytes, true);
+    } else if (at.isRow && lanes == Lanes.ALL) {
       used.setRange(at.offsets[0], Lanes.COUNT * at.bytes, true);
     } else {
       used.addAll(at.offsets, lanes, at.bytes);
     }
   }
 
+  private void findEarlyAccess(Mode mode, Page page, Located at, int lanes, Use use) {
+    BlockClocks clocks = block.clocks;
+    for (int rest = lanes; rest != 0; rest &= rest - 1) {
+      int lane = Integer.numberOfTrailingZeros(rest);
+      boolean hasWaited =
+          clocks.isBefore(clocks.dependencyStamp(), clocks.stamp(owner.index) + lane);
+      Footprint.Clash clash =
+          hasWaited
+              ? null
+              : Footprints.of(page)
+                  .findOverlap(block.launch.ticket, use, at.offsets[lane], at.bytes);
+      if (clash != null) {
+        owner.report(
+            Kind.EARLY_ACCESS,
+            lane,
+            () ->
+                "%s, which %s may still be %s. Call cudaGridDependencySynchronize() first, or launch without dependent()"
+                    .formatted(
+                        deed(mode, page, at, lane),
+                        clash.other().description,
+                        clash.otherWrote() ? "writing" : "reading"));
+        return;
+      }
+    }
+  }
+
   private void findEarlyReuse(Mode mode, Page page, Located at) {
     Allocation array = owner.block.grid.machine.addresses().near(page.base);
-    Ticket rival = array == null ? null : ReuseOrder.findRival(array, ticket);
+    Ticket rival = array == null ? null : ReuseOrder.findRival(array, block.launch.ticket);
     if (rival != null) {
       int lane = Integer.numberOfTrailingZeros(at.lanes);
       owner.report(
@@ -75,7 +110,7 @@ record CommandChecks(Threads owner, Ticket ticket) {
   private void findStale(Mode mode, Page page, Located at, int lanes, @Nullable ByteSet others) {
     for (int rest = others == null ? 0 : lanes; others != null && rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      if (others.hasAny(at.offsets[lane], at.bytes)) {
+      if (others.find(at.offsets[lane], at.bytes, true) >= 0) {
         owner.report(
             Kind.NON_COHERENT_READ,
             lane,

@@ -12,25 +12,23 @@ public final class Flags {
   private static final int BYTES_PER_FLAG = 128;
 
   private final Map<Integer, Published> byOffset = new HashMap<>();
-  private final Map<Integer, Published> endedPhases = new HashMap<>();
+  private final Map<Integer, Clock> promised = new HashMap<>();
+  private final Map<Integer, Clock> endedPhases = new HashMap<>();
   private final List<Integer> endingPhases = new ArrayList<>(0);
   private final LongConsumer onGrowth;
   private int mostFlags;
 
   /**
-   * A past that every thread may learn, and one that only the threads of the writer's block may.
+   * A past that every thread may learn, and one that only the threads of the writer's cluster may.
    *
    * @param writer the stamp of the last write
    */
   private record Published(Clock toDevice, Clock toBlock, long writer) {
-    long block() {
-      return BlockClocks.blockOf(writer);
-    }
 
-    Published after(Published old) {
+    Published after(Published old, BlockClocks clocks) {
       return new Published(
           old.toDevice.join(toDevice),
-          old.block() == block() ? old.toBlock.join(toBlock) : toBlock,
+          clocks.isNear(old.writer) ? old.toBlock.join(toBlock) : toBlock,
           writer);
     }
   }
@@ -42,7 +40,9 @@ public final class Flags {
 
   public void clear() {
     byOffset.clear();
+    promised.clear();
     endedPhases.clear();
+    endingPhases.clear();
   }
 
   /** Lets each lane of a strong read or an atomic learn what its address carries. */
@@ -54,7 +54,7 @@ public final class Flags {
       int lanes = runAt(access, rest, offset);
       Published flag = byOffset.get(offset);
       if (flag != null) {
-        Clock near = flag.block() == clocks.block() ? flag.toBlock : Clock.ZERO;
+        Clock near = clocks.isNear(flag.writer) ? flag.toBlock : Clock.ZERO;
         if (when == Ordering.Acquire.AT_ONCE) {
           clocks.learn(access.warp, lanes, flag.toDevice.join(near));
         } else {
@@ -86,7 +86,7 @@ public final class Flags {
             mine,
             (old, _) ->
                 updates || BlockClocks.isSameThread(old.writer, mine.writer)
-                    ? mine.after(old)
+                    ? mine.after(old, access.clocks)
                     : mine);
       } else {
         byOffset.computeIfPresent(
@@ -94,9 +94,7 @@ public final class Flags {
       }
       rest &= ~lanes;
     }
-    while (!endingPhases.isEmpty()) {
-      endedPhases.compute(endingPhases.removeLast(), (offset, _) -> byOffset.get(offset));
-    }
+    closeEndingPhases();
     if (byOffset.size() > mostFlags) {
       onGrowth.accept((long) BYTES_PER_FLAG * (byOffset.size() - mostFlags));
       mostFlags = byOffset.size();
@@ -121,10 +119,27 @@ public final class Flags {
     endingPhases.add(offset);
   }
 
-  /** Returns what the arrivals of the phases that have ended published. */
+  /** Adds to what the end of an {@code mbarrier}'s current phase will publish. */
+  void promise(int offset, Clock past) {
+    promised.merge(offset, past, Clock::join);
+  }
+
+  private void closeEndingPhases() {
+    while (!endingPhases.isEmpty()) {
+      int offset = endingPhases.removeLast();
+      Published arrivals = byOffset.get(offset);
+      endedPhases.put(
+          offset,
+          promised
+              .getOrDefault(offset, Clock.ZERO)
+              .join(arrivals == null ? Clock.ZERO : arrivals.toBlock));
+    }
+  }
+
+  /** Returns what the arrivals and copies of the phases that have ended published. */
   Clock ofEndedPhases(int offset) {
-    Published phases = endedPhases.get(offset);
-    return phases == null ? Clock.ZERO : phases.toBlock;
+    closeEndingPhases();
+    return endedPhases.getOrDefault(offset, Clock.ZERO);
   }
 
   /** Returns the first of some lanes, and those that follow it with the same offset. */

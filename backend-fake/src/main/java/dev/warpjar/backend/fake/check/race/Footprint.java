@@ -14,6 +14,8 @@ public final class Footprint {
   public enum Use {
     READ,
     NON_COHERENT_READ,
+    /** A read by a block that has let the next kernel start. It counts as a read too. */
+    LATE_READ,
     WRITE,
     STRONG_WRITE;
 
@@ -97,6 +99,17 @@ public final class Footprint {
         if (at >= 0 && !ticket.follows(rival.ticket)) {
           return Clash.of(at, ticket, rival.ticket, theirs.writes());
         }
+      }
+    }
+    return null;
+  }
+
+  /** Returns the conflict of a use by a kernel that starts before this one has ended, or null. */
+  @Nullable Clash findOverlap(Use use, int offset, int length) {
+    for (Use theirs : List.of(Use.WRITE, Use.STRONG_WRITE, Use.LATE_READ)) {
+      int at = use.conflictsWith(theirs) ? find(theirs, offset, length) : -1;
+      if (at >= 0) {
+        return new Clash(at, ticket, theirs.writes(), false);
       }
     }
     return null;

@@ -4,6 +4,7 @@ import dev.warpjar.backend.fake.memory.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The last commands that used one global page. The page's monitor guards it. */
 public final class Footprints {
@@ -54,6 +55,20 @@ public final class Footprints {
     }
     recent.add(added);
     return added;
+  }
+
+  /** Returns the first conflict of a use with the kernels that a launch overlaps, or null. */
+  Footprint.@Nullable Clash findOverlap(Ticket ticket, Footprint.Use use, int offset, int length) {
+    for (Footprint other : recent) {
+      Footprint.Clash clash =
+          ticket.overlapped().contains(other.ticket)
+              ? other.findOverlap(use, offset, length)
+              : null;
+      if (clash != null) {
+        return clash;
+      }
+    }
+    return null;
   }
 
   private void makeRoom(int stream) {

@@ -8,7 +8,7 @@ public final class LaunchRaces {
   final Ticket ticket;
   final LaunchHistory history;
   final Guesses guesses = new Guesses();
-  private final Grid grid;
+  final Grid grid;
 
   public LaunchRaces(Grid grid, Ticket ticket) {
     this.grid = grid;

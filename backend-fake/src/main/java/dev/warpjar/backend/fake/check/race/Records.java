@@ -33,6 +33,17 @@ final class Records {
     sites[cell] = site;
   }
 
+  /** Visits the accesses to a range that are not below a floor, and a run of equal ones once. */
+  void visit(int offset, int length, int shift, long floor, boolean wrote, AccessVisitor visitor) {
+    long last = 0;
+    for (int cell = offset >> shift; !isEmpty() && cell << shift < offset + length; cell++) {
+      if (stamps[cell] >= floor && stamps[cell] != last) {
+        last = stamps[cell];
+        visitor.visit(Math.max(offset, cell << shift), last, sites[cell], wrote);
+      }
+    }
+  }
+
   /** Returns a copy in which each cell has become 2^shift cells. */
   Records split(int shift) {
     Records finer = isEmpty() ? this : new Records(stamps.length << shift);

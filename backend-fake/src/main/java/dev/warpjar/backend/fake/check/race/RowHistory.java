@@ -24,11 +24,6 @@ final class RowHistory {
     writes = new Records(changedLanes.length);
   }
 
-  /** Takes one lane's remembered access. */
-  interface Visitor {
-    void visit(int offset, long stamp, int site, boolean wrote);
-  }
-
   static boolean suits(WarpAccess access) {
     return access.isRow
         && !Site.has(access.site, Site.STRONG)
@@ -68,7 +63,7 @@ final class RowHistory {
     return stamp == 0 || BlockClocks.isSameThread(stamp, mine);
   }
 
-  void forEachAccess(Visitor visitor) {
+  void forEachAccess(AccessVisitor visitor) {
     for (int row = 0; row < changedLanes.length; row++) {
       for (int lane = 0;
           lane < Lanes.COUNT && (reads.stamps[row] | writes.stamps[row]) != 0;

@@ -19,7 +19,10 @@ public final class Site {
   /** A strong read has since seen what it wrote. */
   static final int SEEN = 32;
 
-  private static final int FLAG_BITS = 6;
+  /** It is a {@code cp.async}, whose bytes need no proxy fence in practice. */
+  static final int COPIED = 64;
+
+  private static final int FLAG_BITS = 7;
 
   private Site() {}
 

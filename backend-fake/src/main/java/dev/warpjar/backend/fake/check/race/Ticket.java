@@ -1,8 +1,12 @@
 package dev.warpjar.backend.fake.check.race;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** One run of a command: its place in its stream, and the work that is known to come before it. */
 public final class Ticket {
   private static final int STREAM_LEVELS = 6;
+  private static final int MOST_OVERLAPPED = 4;
 
   /** Names the command, as in "kernel saxpy" or "a fill". */
   public final String description;
@@ -14,6 +18,8 @@ public final class Ticket {
 
   private final int position;
   private volatile Clock known;
+  private volatile List<Ticket> overlapped = List.of();
+  private volatile boolean holdsDependents;
 
   /** Takes a position from 1. */
   public Ticket(String description, int stream, int originStream, int position, Clock known) {
@@ -37,6 +43,31 @@ public final class Ticket {
   /** Puts more work before the rest of this command. */
   public synchronized void learn(Clock work) {
     known = known.join(work);
+  }
+
+  /**
+   * Lets this launch start before the kernel ahead of it has ended, and before those which that one
+   * may not have waited for.
+   */
+  public void overlap(Ticket ahead) {
+    overlapped =
+        Stream.concat(
+                Stream.of(ahead),
+                ahead.holdsDependents ? Stream.empty() : ahead.overlapped.stream())
+            .filter(kernel -> !kernel.isWithin(known))
+            .limit(MOST_OVERLAPPED)
+            .toList();
+    // Or else the last ticket would keep all before it.
+    ahead.overlapped = List.of();
+  }
+
+  List<Ticket> overlapped() {
+    return overlapped;
+  }
+
+  /** Notes that a block waits for the kernel ahead before it lets the next one start. */
+  void holdDependents() {
+    holdsDependents = true;
   }
 
   /** Tells whether a command that started earlier comes before this one. */

@@ -62,7 +62,7 @@ final class Accesses {
     return first;
   }
 
-  private boolean readsPresetZeros(Page page) {
+  boolean readsPresetZeros(Page page) {
     Allocation array = warp.block.grid.machine.addresses().near(page.base);
     if (array == null || !array.hasPresetZeros) {
       return false;
@@ -143,13 +143,7 @@ final class Accesses {
   private Origin unwritten(Page page, int lane, int offset, int bytes) {
     Space space = page.space;
     long address = offset + (space == Space.LOCAL ? -warp.stack.offsetOf(lane, 0) : page.base);
-    return new Origin(
-        warp.position(),
-        warp,
-        lane,
-        () ->
-            Places.deed(warp, lane, Mode.READ, bytes, space, address)
-                + " that nothing has written. Write them first, or wait for what does");
+    return Origin.unwritten(warp, lane, space, address, bytes);
   }
 
   private void store(Page page, Located at, Payload payload) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The undefined bits of a warp's registers. While there are any, the warp's steps are followed. */
 final class Shadows {
+  private static final int REASON = 1;
+
   private final Threads warp;
   private final int[] lanesBySlot;
   private final int[] gapsBySlot;
@@ -38,7 +40,7 @@ final class Shadows {
     if (!isEmpty()) {
       Arrays.fill(lanesBySlot, 0);
       undefinedSlots = 0;
-      warp.follow(false);
+      warp.follow(REASON, false);
     }
   }
 
@@ -90,7 +92,7 @@ final class Shadows {
   private void setLanes(int slot, int lanes) {
     undefinedSlots += (lanes == 0 ? 0 : 1) - (lanesBySlot[slot] == 0 ? 0 : 1);
     lanesBySlot[slot] = lanes;
-    warp.follow(!isEmpty());
+    warp.follow(REASON, !isEmpty());
   }
 
   /** Reports a use of a slot by some lanes, if it is undefined in any of them. */

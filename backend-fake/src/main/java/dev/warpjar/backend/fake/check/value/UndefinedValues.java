@@ -3,10 +3,12 @@ package dev.warpjar.backend.fake.check.value;
 import dev.warpjar.backend.fake.code.Access.Mode;
 import dev.warpjar.backend.fake.code.DataFlow;
 import dev.warpjar.backend.fake.code.Step;
+import dev.warpjar.backend.fake.machine.AsyncObserver;
 import dev.warpjar.backend.fake.machine.Located;
 import dev.warpjar.backend.fake.machine.Payload;
 import dev.warpjar.backend.fake.machine.Threads;
 import dev.warpjar.backend.fake.memory.Page;
+import dev.warpjar.backend.fake.memory.Space;
 
 /**
  * Follows undefined values through a warp: those from memory that nothing has written, and those
@@ -24,12 +26,14 @@ public final class UndefinedValues {
   private final Computations computations;
   private final Meetings meetings;
   private final Accesses accesses;
+  private final AsyncValues async;
 
   public UndefinedValues(Threads warp, Spills spills) {
     shadows = new Shadows(warp);
     computations = new Computations(warp, shadows);
     meetings = new Meetings(warp, shadows);
     accesses = new Accesses(warp, shadows, spills);
+    async = new AsyncValues(warp, shadows, spills);
   }
 
   public void start() {
@@ -47,7 +51,7 @@ public final class UndefinedValues {
     }
     if (flow.rule().isCollective()) {
       meetings.onArrival(flow, lanes);
-    } else if (flow.rule() != DataFlow.Rule.ATOMIC) {
+    } else if (flow.rule() != DataFlow.Rule.ATOMIC && flow.rule() != DataFlow.Rule.WARPGROUP) {
       computations.follow(step, lanes);
     }
   }
@@ -68,5 +72,25 @@ public final class UndefinedValues {
   /** Notes a copy's start, given the lanes whose bytes another copy in flight also writes. */
   public void onCopy(Page page, Located at, int contested) {
     accesses.onCopy(page, at, contested);
+  }
+
+  /** Follows an asynchronous access, which needs each value of a unit's size that it reads. */
+  public void onRange(int lane, Mode mode, Page page, int offset, int length, int unit) {
+    int unwritten = mode == Mode.WRITE ? -1 : AsyncValues.findUnwritten(page, offset, length, unit);
+    if (unwritten >= 0 && !(page.space == Space.GLOBAL && accesses.readsPresetZeros(page))) {
+      async.reportUnwritten(lane, page, unwritten, unit);
+    }
+    if (mode != Mode.READ) {
+      async.onWrite(page, offset, length);
+    }
+  }
+
+  public void onProduct(AsyncObserver.Product product) {
+    async.onProduct(product);
+  }
+
+  /** Tells whether any register has undefined bits. */
+  public boolean hasAny() {
+    return !shadows.isEmpty();
   }
 }
