@@ -62,6 +62,17 @@
               </nvccArgs>
             </area>
             <area>
+              <name>hopper_copies</name>
+              <tiers>sm_90a</tiers>
+            </area>
+            <area>
+              <name>hopper_hazards</name>
+              <tiers>sm_90a</tiers>
+              <nvccArgs>
+                <arg>-lineinfo</arg>
+              </nvccArgs>
+            </area>
+            <area>
               <name>libraries</name>
               <tiers>sm_80</tiers>
             </area>

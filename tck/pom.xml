@@ -47,6 +47,14 @@
               <cubins>sm_75,sm_80,sm_86,sm_87,sm_89,sm_90,sm_100,sm_103,sm_110,sm_120,sm_121</cubins>
             </area>
             <area>
+              <name>chains</name>
+              <tiers>sm_75,sm_90</tiers>
+            </area>
+            <area>
+              <name>tiles</name>
+              <tiers>sm_90</tiers>
+            </area>
+            <area>
               <name>clusters</name>
               <tiers>sm_90</tiers>
             </area>

@@ -30,7 +30,7 @@ public final class Sections {
           CopyRules.class,
           InteropRules.class,
           MegakernelRules.class,
-          StoredArrayRules.class);
+          StoredArrayRules.class, TensorMapRules.class, OverlapRules.class);
 
   private Sections() {}
 }

@@ -26,24 +26,24 @@ public final class Reference {
     FakeBackend backend =
         FakeBackend.builder()
             .devices(2)
-            .profile(DeviceProfile.H100.with(DeviceAttribute.CLUSTER_LAUNCH, 1))
+            .profile(DeviceProfile.H100)
             .profile(
                 1,
                 DeviceProfile.RTX_5090
                     .withCapability(new ComputeCapability(10, 3))
                     .withMemoryBytes(96L << 30)
-                    .with(DeviceAttribute.CLUSTER_LAUNCH, 1))
+                    )
             .checks(false)
             .threads(1)
             .build();
     Driver fake = ((Probe.Ready) backend.probe()).driver();
-    SimulatedClusters clusters = new SimulatedClusters(fake);
-    List<Object> added = List.of(new AddedFeatures(fake, priorities), clusters);
+    
+    List<Object> added = List.of(new AddedFeatures(fake, priorities));
     Interceptor extended =
         call ->
             call.name().equals("feature") && call.proceed().equals(Optional.empty())
                 ? added.stream().filter(((Class<?>) call.argument(0))::isInstance).findAny()
-                : clusters.intercept(call);
+                : call.proceed();
     witness = new SimulatedWitness(fake, priorities);
     driver =
         witness.around(

@@ -23,8 +23,8 @@ class WrongInstructionsTest {
           add r0, r1, r2 # type is missing
           add.b32 r0, r1, r2 # does not take the type .b32
           add.sat.u32 r0, r1, r2 # .sat
-          add.f32x2 d0, d1, d2 # type is missing or not supported
-          max.f32 r0, r1, r2, r3 # takes 3 operands, not 4
+          add.f64x2 d0, d1, d2 # type is missing or not supported
+          max.s32 r0, r1, r2, r3 # takes 3 operands, not 4
           mul.u32 r0, r1, r2 # needs one of .lo, .hi, .wide
           mul.wide.u64 d0, d1, d2 # does not take the type .u64
           div.f32 r0, r1, r2 # needs one of .rn

@@ -11,6 +11,7 @@ import java.util.Arrays;
  * bits may name an {@link Agent}. Barriers of the whole block or of a whole warp only note their
  * time. Everything else, such as a fence and a flag, passes a {@link Clock}.
  */
+@SuppressWarnings("EnumOrdinal") // Stamps never outlive a launch.
 public final class BlockClocks {
   private static final int LANES = 32;
   private static final int THREAD_BITS = 10;
