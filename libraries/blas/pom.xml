@@ -46,6 +46,14 @@
           <packageName>dev.warpjar.blas.kernels</packageName>
           <tiers>sm_75,sm_80</tiers>
           <cubins>sm_80,sm_90</cubins>
+          <bindings>2</bindings>
+          <areas>
+            <area>
+              <name>hopper</name>
+              <tiers>sm_90a</tiers>
+              <cubins>sm_90a</cubins>
+            </area>
+          </areas>
         </configuration>
       </plugin>
       <!-- The tests need three backends and JMX, which the module does not read. -->

@@ -7,18 +7,18 @@
 #if __CUDA_ARCH__ >= 800
 #include "tensor_product.cuh"
 #define NARROW __launch_bounds__(tensor::THREADS, 2)
-template <class T>
+template <class T, class Sum = float>
 __device__ void multiplyNarrow(const Arguments& x) {
   if constexpr (sizeof(T) == 2) {
-    if (x.layout.smallTiles) return tensor::multiply<T, 64>(x);
+    if (x.layout.smallTiles) return tensor::multiply<T, Sum, 64>(x);
   }
-  tensor::multiply<T, 128>(x);
+  tensor::multiply<T, Sum, 128>(x);
 }
 #else
 #define NARROW SCALAR_F32
-template <class T>
+template <class T, class Sum = float>
 __device__ void multiplyNarrow(const Arguments& x) {
-  scalar::multiply<T, float, 1>(x);
+  scalar::multiply<T, Sum, 1>(x);
 }
 #endif
 
@@ -40,4 +40,14 @@ extern "C" __global__ void NARROW multiplyF16(PARAMETERS) { multiplyNarrow<__hal
 
 extern "C" __global__ void NARROW multiplyBf16(PARAMETERS) {
   multiplyNarrow<__nv_bfloat16>(ARGUMENTS);
+}
+
+/// @nullable scaleA scaleB
+extern "C" __global__ void NARROW multiplyFp8(PARAMETERS, const float* scaleA, const float* scaleB) {
+  multiplyNarrow<Float8>({layout, alpha, a, b, beta, c, bias, scaleA, scaleB});
+}
+
+/// @nullable scaleA scaleB
+extern "C" __global__ void NARROW multiplyI8(PARAMETERS, const float* scaleA, const float* scaleB) {
+  multiplyNarrow<signed char, int>({layout, alpha, a, b, beta, c, bias, scaleA, scaleB});
 }

@@ -5,7 +5,7 @@
 #include <cuda_fp16.h>
 
 template <class T>
-struct alignas(sizeof(T) == 2 ? 8 : 16) Quad {
+struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) Quad {
   T at[4];
 
   template <class U>

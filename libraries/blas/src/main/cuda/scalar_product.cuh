@@ -2,6 +2,7 @@
 #pragma once
 
 #include "epilogue.cuh"
+#include "float8.cuh"
 
 namespace scalar {
 
@@ -18,12 +19,12 @@ template <class T, class Sum>
 class PanelCopy {
   const T* next;
   long long advance;
-  int k, outer, outerLeft;
+  int k, outer, outerLeft, type;
   bool kContiguous, aligned;
   Quad<T> held;
 
  public:
-  __device__ explicit PanelCopy(const Operand<T>& from) : kContiguous(from.kContiguous) {
+  __device__ explicit PanelCopy(const Operand<T>& from) : type(from.type), kContiguous(from.kContiguous) {
     unsigned t = threadIdx.x;
     k = kContiguous ? t % 2 * 4 : t / 32;
     outer = kContiguous ? t / 2 : t % 32 * 4;
@@ -44,7 +45,7 @@ class PanelCopy {
   }
 
   __device__ void storeIn(Panel<Sum>& panel) const {
-    Quad<Sum> quad = held.template as<Sum>();
+    Quad<Sum> quad = widen<Sum>(held, type);
     if (kContiguous) {
 #pragma unroll
       for (int i = 0; i < 4; i++) panel.steps[k + i][outer / 4].at[outer % 4] = quad.at[i];

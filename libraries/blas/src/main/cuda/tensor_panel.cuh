@@ -20,7 +20,7 @@ struct Panel {
 
   __device__ static unsigned offset(bool kContiguous, unsigned outer, unsigned k) {
     if (kContiguous) return outer * DEPTH_BYTES + (k * sizeof(T) ^ outer / 2 % 4 * CHUNK_BYTES);
-    unsigned twist = sizeof(T) == 2 ? k % 8 : k % 4 * 2;
+    unsigned twist = sizeof(T) == 1 ? k / 4 % 4 * 2 : sizeof(T) == 2 ? k % 8 : k % 4 * 2;
     return k * OUTER * sizeof(T) + (outer * sizeof(T) ^ twist * CHUNK_BYTES);
   }
 };
@@ -114,12 +114,19 @@ class FragmentReader {
     return (IS_A ? part / 2 : part % 2) * Shape::PER_CHUNK;
   }
 
+  /** A register's worth of steps along k, which lie in lines of their own. */
+  __device__ static unsigned gather(const char* first) {
+    if (sizeof(T) == 4) return *reinterpret_cast<const unsigned*>(first);
+    const unsigned char* bytes = reinterpret_cast<const unsigned char*>(first);
+    return bytes[0] | bytes[OUTER] << 8 | bytes[2 * OUTER] << 16 | bytes[3 * OUTER] << 24;
+  }
+
  public:
   __device__ FragmentReader(bool kContiguous, unsigned firstOuter) : kContiguous(kContiguous) {
     unsigned lane = threadIdx.x % 32, outer = firstOuter + outerOf(lane / 8), k = kOf(lane / 8);
     start = kContiguous      ? Shape::offset(true, outer + lane % 8, k)
             : sizeof(T) == 2 ? Shape::offset(false, outer, k + lane % 8)
-                             : Shape::offset(false, firstOuter + lane / 4, lane % 4);
+                             : Shape::offset(false, firstOuter + lane / 4, lane % 4 * 4 / sizeof(T));
   }
 
   template <int COUNT>
@@ -148,7 +155,7 @@ class FragmentReader {
 #pragma unroll
         for (int part = 0; part < 4; part++) {
           unsigned line = start ^ Shape::offset(false, 16 * i + outerOf(part), 0);
-          r[part] = *reinterpret_cast<const unsigned*>(panel + line + Shape::offset(false, 0, k + kOf(part)));
+          r[part] = gather(panel + line + Shape::offset(false, 0, k + kOf(part)));
         }
       }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "epilogue.cuh"
+#include "float8.cuh"
 #include "tensor_panel.cuh"
 
 namespace tensor {
@@ -26,14 +27,20 @@ __device__ inline void mma(float, float* sum, const unsigned* a, const unsigned*
   MMA("m16n8k8", "tf32");
 }
 
+__device__ inline void mma(signed char, int* sum, const unsigned* a, const unsigned* b) {
+  asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+}
+
 /** A warp's part of the tile is N fragments of 16 down and across. */
 template <int N>
 struct Fragments {
   unsigned a[N][4], b[N][4];
 };
 
-template <class T, int N>
-__device__ void accumulate(float (&sums)[N][2 * N][4], Fragments<N>& f) {
+template <class T, class Sum, int N>
+__device__ void accumulate(T, const MatmulLayout&, Sum (&sums)[N][2 * N][4], Fragments<N>& f) {
   if constexpr (sizeof(T) == 4) {
     // Left to itself the hardware truncates, which would bias every sum.
 #pragma unroll
@@ -49,11 +56,29 @@ __device__ void accumulate(float (&sums)[N][2 * N][4], Fragments<N>& f) {
   }
 }
 
+/** Multiplies the odd steps as halves, then the even ones: the order along k does not matter. */
+template <int N>
+__device__ void accumulate(Float8, const MatmulLayout& p, float (&sums)[N][2 * N][4], Fragments<N>& f) {
+#pragma unroll 1
+  for (int shift = 0; shift <= 8; shift += 8) {
+    Fragments<N> halves;
+#pragma unroll
+    for (int i = 0; i < 4 * N; i++) {
+      halves.a[i / 4][i % 4] = upperBytesAsHalves(f.a[i / 4][i % 4] << shift, p.typeA);
+      halves.b[i / 4][i % 4] = upperBytesAsHalves(f.b[i / 4][i % 4] << shift, p.typeB);
+    }
+    accumulate(__half{}, p, sums, halves);
+  }
+}
+
 /** Writes a warp's sums 16 rows at a time, through shared memory so that stores are whole lines. */
-template <class T, int N>
-__device__ void finishWarp(const Arguments& x, float (&sums)[N][2 * N][4], char* shared, int batch,
+template <class T, class Sum, int N>
+__device__ void finishWarp(const Arguments& x, Sum (&sums)[N][2 * N][4], char* shared, int batch,
                            unsigned top, unsigned left) {
-  using Slab = float[16][16 * N + 8];
+  struct alignas(8) Pair {
+    Sum first, second;
+  };
+  using Slab = Sum[16][16 * N + 8];
   Slab& slab = reinterpret_cast<Slab*>(shared)[threadIdx.x / 32];
   unsigned lane = threadIdx.x % 32;
 #pragma unroll 1
@@ -62,7 +87,7 @@ __device__ void finishWarp(const Arguments& x, float (&sums)[N][2 * N][4], char*
     for (int j = 0; j < 2 * N; j++) {
 #pragma unroll
       for (int lower = 0; lower < 2; lower++) {
-        *reinterpret_cast<float2*>(&slab[lane / 4 + lower * 8][j * 8 + lane % 4 * 2]) = {
+        *reinterpret_cast<Pair*>(&slab[lane / 4 + lower * 8][j * 8 + lane % 4 * 2]) = {
             sums[0][j][2 * lower], sums[0][j][2 * lower + 1]};
       }
       // Registers cannot be indexed, so the next rows move up.
@@ -72,7 +97,11 @@ __device__ void finishWarp(const Arguments& x, float (&sums)[N][2 * N][4], char*
     __syncwarp();
 #pragma unroll 1
     for (unsigned row = lane / (4 * N), column = lane % (4 * N) * 4; row < 16; row += 8 / N) {
-      Quad<float> quad = *reinterpret_cast<Quad<float>*>(&slab[row][column]);
+      Quad<Sum> quad = *reinterpret_cast<Quad<Sum>*>(&slab[row][column]);
+      if constexpr (sizeof(T) == 1) {
+#pragma unroll
+        for (Sum& sum : quad.at) sum *= Sum(widenedFactor(x.layout.typeA) * widenedFactor(x.layout.typeB));
+      }
       finish<T>(x, batch, top + 16 * i + row, left + column, quad);
     }
     __syncwarp();
@@ -80,7 +109,7 @@ __device__ void finishWarp(const Arguments& x, float (&sums)[N][2 * N][4], char*
 }
 
 /** Needs SHARED_BYTES of dynamic shared memory. The smaller the tile, the more panels fit. */
-template <class T, int SIDE>
+template <class T, class Sum, int SIDE>
 __device__ void multiply(const Arguments& x) {
   using Shape = Panel<T, SIDE>;
   constexpr int N = SIDE / 32, DEPTH = Shape::DEPTH;
@@ -113,18 +142,18 @@ __device__ void multiply(const Arguments& x) {
   awaitOldestCopies();
 
   // One half of a panel is multiplied while the next is on its way to registers.
-  float sums[N][2 * N][4] = {};
+  Sum sums[N][2 * N][4] = {};
   Fragments<N> first, second;
   if (x.layout.k > 0) read(first, 0, 0);
   for (int kLeft = x.layout.k, stage = 0, spare = STAGES - 1; kLeft > 0; kLeft -= DEPTH) {
     read(second, stage, 1);
     startCopies(spare, kLeft - (STAGES - 1) * DEPTH);
-    accumulate<T>(sums, first);
+    accumulate(T{}, x.layout, sums, first);
     awaitOldestCopies();
     spare = stage;
     stage = stage == STAGES - 1 ? 0 : stage + 1;
     if (kLeft > DEPTH) read(first, stage, 0);
-    accumulate<T>(sums, second);
+    accumulate(T{}, x.layout, sums, second);
   }
   finishWarp<T>(x, sums, shared, tile.batch, tile.row + top, tile.column + left);
 }

@@ -19,14 +19,28 @@ public interface Gemm extends AutoCloseable {
     F16,
     BF16,
     F32,
-    F64
+    F64,
+    E4M3,
+    E5M2,
+    I8,
+    I32
   }
 
   /** The arithmetic, which also gives alpha and beta their type. */
   enum Compute {
     F32,
     TF32,
-    F64
+    F64,
+    I32
+  }
+
+  /** The floats on the device that multiply fp8 operands. */
+  enum Scaling {
+    NONE,
+    /** One for A and one for B. */
+    WHOLE,
+    /** One for each row of op(A), and one for each column of op(B). */
+    VECTORS
   }
 
   /** What is applied last. GELU is the tanh form. */
@@ -59,7 +73,23 @@ public interface Gemm extends AutoCloseable {
       Matrix c,
       Compute compute,
       int biasAlignment,
-      Activation activation) {}
+      Activation activation,
+      Scaling scaling) {
+    /** Describes one without scales. */
+    public Problem(
+        int m,
+        int n,
+        int k,
+        int batch,
+        Matrix a,
+        Matrix b,
+        Matrix c,
+        Compute compute,
+        int biasAlignment,
+        Activation activation) {
+      this(m, n, k, batch, a, b, c, compute, biasAlignment, activation, Scaling.NONE);
+    }
+  }
 
   /** The library's ways to compute one problem, numbered from the one that it expects to win. */
   interface Plan extends AutoCloseable {
@@ -68,6 +98,11 @@ public interface Gemm extends AutoCloseable {
 
     /** Returns the device memory that a candidate needs while it runs. */
     long workspaceBytes(int candidate);
+
+    /** Gives the device addresses of the scales, before each run of a problem that has them. */
+    default void useScales(long ofA, long ofB) {
+      throw new UnsupportedOperationException("This plan takes no scales.");
+    }
 
     /**
      * Queues the product, and allocates nothing. The operands are device addresses, and the

@@ -4,7 +4,9 @@ import static dev.warpjar.backend.ffm.Libcublas.code;
 import static dev.warpjar.backend.ffm.Libcublas.operation;
 
 import dev.warpjar.spi.toolkit.Gemm;
+import dev.warpjar.spi.toolkit.Gemm.Element;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.LongStream;
 
 /** {@code cublasGemmEx}, which chooses its own kernel and has no epilogue. */
@@ -32,7 +34,10 @@ final class CublasGemm implements Gemm {
 
   @Override
   public Optional<Plan> plan(Problem problem, long maxWorkspaceBytes) {
-    return problem.biasAlignment() != 0 || problem.activation() != Activation.NONE
+    // It has no fp8, and says only when it runs which bytes it cannot multiply.
+    boolean hasBytes =
+        Set.of(Element.E4M3, Element.E5M2, Element.I8).contains(problem.a().element());
+    return hasBytes || problem.biasAlignment() != 0 || problem.activation() != Activation.NONE
         ? Optional.empty()
         : Optional.of(new Call(problem, Math.min(maxWorkspaceBytes, WORKSPACE_BYTES)));
   }

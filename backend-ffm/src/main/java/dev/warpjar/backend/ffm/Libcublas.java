@@ -2,6 +2,7 @@ package dev.warpjar.backend.ffm;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.warpjar.model.DeviceOutOfMemoryException;
@@ -98,7 +99,11 @@ final class Libcublas {
       case F32 -> 0;
       case F64 -> 1;
       case F16 -> 2;
+      case I8 -> 3;
+      case I32 -> 10;
       case BF16 -> 14;
+      case E4M3 -> 28;
+      case E5M2 -> 29;
     };
   }
 
@@ -107,6 +112,7 @@ final class Libcublas {
     return switch (compute) {
       case F32 -> 68;
       case F64 -> 70;
+      case I32 -> 72;
       case TF32 -> 77;
     };
   }
@@ -128,6 +134,9 @@ final class Libcublas {
       if (compute == Gemm.Compute.F64) {
         memory.set(JAVA_DOUBLE, 0, alpha);
         memory.set(JAVA_DOUBLE, Long.BYTES, beta);
+      } else if (compute == Gemm.Compute.I32) {
+        memory.set(JAVA_INT, 0, (int) alpha);
+        memory.set(JAVA_INT, Long.BYTES, (int) beta);
       } else {
         memory.set(JAVA_FLOAT, 0, (float) alpha);
         memory.set(JAVA_FLOAT, Long.BYTES, (float) beta);

@@ -22,6 +22,11 @@ final class LtPlan implements Gemm.Plan {
   private static final int OPERATION_TRANSPOSE_B = 4;
   private static final int OPERATION_EPILOGUE = 7;
   private static final int OPERATION_BIAS = 8;
+  private static final int OPERATION_SCALE_A = 17;
+  private static final int OPERATION_SCALE_B = 18;
+  private static final int OPERATION_SCALE_MODE_A = 31;
+  private static final int OPERATION_SCALE_MODE_B = 32;
+  private static final int SCALE_BY_OUTER_VECTOR = 3;
   private static final int EPILOGUE_DEFAULT = 1;
   private static final int EPILOGUE_RELU = 2;
   private static final int EPILOGUE_BIAS = 4;
@@ -56,7 +61,11 @@ final class LtPlan implements Gemm.Plan {
 
   void describe() {
     Gemm.Element scale =
-        problem.compute() == Gemm.Compute.F64 ? Gemm.Element.F64 : Gemm.Element.F32;
+        switch (problem.compute()) {
+          case F32, TF32 -> Gemm.Element.F32;
+          case F64 -> Gemm.Element.F64;
+          case I32 -> Gemm.Element.I32;
+        };
     operation =
         lt.blas.create(
             NO_CONTEXT, BlasSymbol.OPERATION_CREATE, code(problem.compute()), code(scale));
@@ -65,6 +74,14 @@ final class LtPlan implements Gemm.Plan {
     lt.set(OPERATION_SET, operation, OPERATION_EPILOGUE, epilogue(), 4);
     // The heuristic takes the bias's alignment from this pointer, which it does not follow.
     lt.set(OPERATION_SET, operation, OPERATION_BIAS, problem.biasAlignment(), 8);
+    if (problem.scaling() != Gemm.Scaling.NONE) {
+      // Nor does it follow these.
+      useScales(16, 16);
+    }
+    if (problem.scaling() == Gemm.Scaling.VECTORS) {
+      lt.set(OPERATION_SET, operation, OPERATION_SCALE_MODE_A, SCALE_BY_OUTER_VECTOR, 4);
+      lt.set(OPERATION_SET, operation, OPERATION_SCALE_MODE_B, SCALE_BY_OUTER_VECTOR, 4);
+    }
 
     layoutA = createLayout(problem.a(), problem.m(), problem.k());
     layoutB = createLayout(problem.b(), problem.k(), problem.n());
@@ -148,6 +165,12 @@ final class LtPlan implements Gemm.Plan {
   @Override
   public long workspaceBytes(int candidate) {
     return results.get(JAVA_LONG, (long) candidate * RESULT_BYTES + RESULT_WORKSPACE);
+  }
+
+  @Override
+  public void useScales(long ofA, long ofB) {
+    lt.set(OPERATION_SET, operation, OPERATION_SCALE_A, ofA, 8);
+    lt.set(OPERATION_SET, operation, OPERATION_SCALE_B, ofB, 8);
   }
 
   @Override

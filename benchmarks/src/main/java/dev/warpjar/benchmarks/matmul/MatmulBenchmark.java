@@ -1,5 +1,6 @@
 package dev.warpjar.benchmarks.matmul;
 
+import dev.warpjar.DeviceArray;
 import dev.warpjar.Backends;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceEvent;
@@ -24,7 +25,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Square products of normal random numbers: torch, the preferred path, and our own kernels. Each
+ * Products of normal random numbers: torch, the preferred path, and our own kernels. Each
  * turn is timed by events around its calls, so for a small product it is the call rate that counts.
  */
 public final class MatmulBenchmark implements Benchmark {
@@ -33,23 +34,20 @@ public final class MatmulBenchmark implements Benchmark {
   private static final String OWN = "Warpjar's own kernels";
   private static final String TUNED = "Warpjar, tuned cuBLASLt";
 
-  /** A target is the least speed as a multiple of torch's or the preferred path's, or 0. */
-  private record Job(String type, int side, int calls, double ofTorch, double ownOfPreferred) {
-    String title() {
-      return type + " " + side + "^3";
-    }
-  }
+  private static final List<Job> JOBS = List.of(
+Job.cube("bf16", 8192, 10, 0.98, 0.9),
+Job.cube("f16", 4096, 40, 0.98, 0.9),
+Job.cube("fp8", 8192, 10, 0.98, 0),
+Job.cube("int8", 8192, 10, 0, 0),
+Job.cube("f32", 4096, 4, 0.98, 0.7),
+Job.cube("tf32", 4096, 10, 0, 0),
+Job.cube("f64", 4096, 3, 0, 0),
+new Job("bf16", 8, 14336, 4096, 200, 0, 0.9),
+new Job("bf16", 128, 4096, 14336, 200, 0, 0),
+Job.cube("bf16", 1024, 500, 0, 0),
+Job.cube("bf16", 256, 1000, 2, 0));
 
-  private static final List<Job> JOBS =
-      List.of(
-          new Job("bf16", 8192, 10, 0.98, 0),
-          new Job("f16", 4096, 40, 0.98, 0.4),
-          new Job("f32", 4096, 4, 0.98, 0.7),
-          new Job("tf32", 4096, 10, 0, 0),
-          new Job("f64", 4096, 3, 0, 0),
-          new Job("bf16", 256, 1000, 2, 0));
-
-  @Override
+@Override
   public String name() {
     return "matmul";
   }
@@ -68,8 +66,8 @@ public final class MatmulBenchmark implements Benchmark {
       for (Job job : JOBS) {
         if (bench.wants(job.title())) {
           Standings standings = race(bench, gpu, torch, job);
-          judge(standings, PREFERRED, TORCH, job.ofTorch, verdicts);
-          judge(standings, OWN, PREFERRED, job.ownOfPreferred, verdicts);
+          judge(standings, PREFERRED, TORCH, job.ofTorch(), verdicts);
+          judge(standings, OWN, PREFERRED, job.ownOfPreferred(), verdicts);
         }
       }
     }
@@ -89,39 +87,38 @@ public final class MatmulBenchmark implements Benchmark {
   }
 
   private static Standings race(Bench bench, Device gpu, @Nullable PythonWorker torch, Job job) {
-    Unit unit = job.side < 1024 ? Unit.MICROSECONDS : Unit.teraflops(2 * Math.pow(job.side, 3));
-    Race race = new Race(job.title(), unit, job.calls);
-    if (torch != null) {
-      race.addForeign(TORCH, torch.trial(job.type + " " + job.side));
-    }
-    Matmul plain = Matmul.of(job.side, job.side, job.side);
-    Matmul matmul = job.type.equals("tf32") ? plain.withTf32() : plain;
-    try (Blas blas = Blas.open(gpu);
+    Race race = new Race(job.title(), job.unit(), job.calls());
+if (torch != null) {
+race.addForeign(TORCH, torch.trial(job.request()));
+}
+try (Blas blas = Blas.open(gpu);
         Blas tuned = Blas.open(gpu);
-        Squares squares = new Squares(gpu, job.type, job.side)) {
-      race.add(PREFERRED, checked(bench, blas, matmul, squares));
+        DeviceArray.OfFloat one = gpu.upload(new float[] {1});
+Matrices matrices = new Matrices(gpu, job)) {
+Matmul matmul = job.matmul(one);
+      race.add(PREFERRED, checked(bench, blas, matmul, matrices));
       if (Backends.evidence().orElseThrow().isComplete()) {
         Matmul onLibrary = matmul.via(MatmulPath.CUBLAS_LT);
-        tuned.tune(onLibrary, squares.a, squares.b, squares.c);
-        race.add(TUNED, checked(bench, tuned, onLibrary, squares));
+        tuned.tune(onLibrary, matrices.a, matrices.b, matrices.c);
+        race.add(TUNED, checked(bench, tuned, onLibrary, matrices));
       }
-      race.add(OWN, checked(bench, blas, matmul.via(MatmulPath.WARPJAR), squares));
+      race.add(OWN, checked(bench, blas, matmul.via(MatmulPath.WARPJAR), matrices));
       return bench.run(race, Duration.ofSeconds(3));
     }
   }
 
-  private static Trial checked(Bench bench, Blas blas, Matmul matmul, Squares squares) {
-    squares.spoilProduct();
-    MatmulRoute route = blas.multiply(matmul, squares.a, squares.b, squares.c);
-    squares.checkProduct(route);
+  private static Trial checked(Bench bench, Blas blas, Matmul matmul, Matrices matrices) {
+    matrices.spoilProduct();
+    MatmulRoute route = blas.multiply(matmul, matrices.a, matrices.b, matrices.c);
+    matrices.checkProduct(route);
     bench.out().println(route);
-    Device gpu = squares.c.device();
+    Device gpu = matrices.c.device();
     DeviceEvent start = gpu.newTimedEvent();
     DeviceEvent end = gpu.newTimedEvent();
     return calls -> {
       gpu.defaultStream().record(start);
       for (int i = 0; i < calls; i++) {
-        blas.multiply(matmul, squares.a, squares.b, squares.c);
+        blas.multiply(matmul, matrices.a, matrices.b, matrices.c);
       }
       gpu.defaultStream().record(end);
       return end.timeSince(start).toNanos();
@@ -135,7 +132,7 @@ public final class MatmulBenchmark implements Benchmark {
       verdicts.add(
           String.format(
               Locale.ROOT,
-              "%-12s %s: %.3f times the speed of %s; the target of %s is %s",
+              "%-20s %s: %.3f times the speed of %s; the target of %s is %s",
               standings.title(),
               name,
               speed,

@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * the libraries' handles, a workspace and plans for each stream.
  *
  * <p>A product is queued on its stream like a launch, and can be recorded in a graph. A, B and C
- * are all floats, doubles, halves or bfloat16s, except that C may be floats for the last two. Sums
- * are kept in floats, or in doubles for doubles. An array may be longer than its matrices.
+ * are all floats, doubles, halves or bfloat16s, except that C may be floats for the last two. A
+ * and B may also be fp8, in either format each, or signed bytes. C is then halves, bfloat16s or
+ * floats, or for bytes also ints. Sums are kept in floats, in doubles for doubles and in ints for
+ * bytes. An array may be longer than its matrices.
  */
 public final class Blas implements AutoCloseable {
   private final Device device;
@@ -24,8 +26,12 @@ public final class Blas implements AutoCloseable {
   private final Planner planner;
 
   Blas(Device device, Supplier<Optional<CudaLibraries>> libraries) {
+    this(device, libraries, new OwnKernels(device, _ -> true));
+  }
+
+  Blas(Device device, Supplier<Optional<CudaLibraries>> libraries, OwnKernels kernels) {
     this.device = device;
-    this.planner = new Planner(device, new Libraries(device, libraries));
+    this.planner = new Planner(device, new Libraries(device, libraries), kernels);
     this.lanes = new Lanes(device);
   }
 
@@ -81,7 +87,7 @@ public final class Blas implements AutoCloseable {
     Lane lane = lanes.enter(stream);
     try {
       Plan plan = plan(lane, matmul, a, b, bias, c);
-      plan.run(stream, matmul.alpha, a, b, matmul.beta, c, bias);
+      plan.run(stream, matmul.alpha, a, b, matmul.beta, c, bias, matmul.scales);
       return plan.route();
     } finally {
       lane.lock.unlock();
@@ -100,7 +106,7 @@ public final class Blas implements AutoCloseable {
         int fastest = 0;
         try (DeviceArray scratch = lane.key.output.allocate(device, matmul.shape.c().extent())) {
           scratch.asBytes().fill((byte) 0, stream);
-          Runnable product = () -> plan.run(stream, matmul.alpha, a, b, matmul.beta, scratch, bias);
+          Runnable product = () -> plan.run(stream, matmul.alpha, a, b, matmul.beta, scratch, bias, matmul.scales);
           fastest = Tuner.fastest(plan, stream, product);
           planner.keepTuned(lane.key, fastest);
         } finally {
@@ -120,7 +126,7 @@ public final class Blas implements AutoCloseable {
       DeviceArray b,
       @Nullable DeviceArray bias,
       DeviceArray c) {
-    Operands.check(streamOf(matmul), matmul.shape, a, b, bias, c, lane.key);
+    Operands.check(streamOf(matmul), matmul, a, b, bias, c, lane.key);
     lane.key.productIsZero = matmul.alpha == 0 || matmul.shape.k() == 0;
     return planner.planFor(lane);
   }

@@ -4,13 +4,14 @@ import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
+import dev.warpjar.blas.kernels.MatmulLayout;
 import dev.warpjar.blas.kernels.Products;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.FunctionAttribute;
 import dev.warpjar.ptx.PtxTier;
 import org.jspecify.annotations.Nullable;
 
-/** One launch of one of Warpjar's own kernels. */
+/** One launch of a kernel of products.cu, which serve every GPU, type and alignment. */
 final class KernelPlan implements Plan {
   // As in products.cu.
   private static final int TILE = 128;
@@ -23,7 +24,7 @@ final class KernelPlan implements Plan {
 
   private final Products kernels;
   private final Precision input;
-  private final Products.MatmulLayout layout;
+  private final MatmulLayout layout;
   private final MatmulRoute route;
   private Launch launch;
   private @Nullable DeviceStream launchStream;
@@ -42,25 +43,8 @@ final class KernelPlan implements Plan {
             && 2 * tiles(shape, TILE) <= kernels.module().device().caps().multiprocessorCount();
     this.kernels = kernels;
     this.input = key.input == Precision.TF32 && !tensorTier ? Precision.F32 : key.input;
-    this.layout =
-        new Products.MatmulLayout(
-            shape.a().stride(),
-            shape.b().stride(),
-            shape.c().stride(),
-            shape.m(),
-            shape.n(),
-            multiplies ? shape.k() : 0,
-            shape.a().leading(),
-            shape.b().leading(),
-            shape.c().leading(),
-            code(shape.activation()),
-            shape.a().transposed(),
-            shape.b().transposed(),
-            key.alignmentBias != 0,
-            key.input.isHalf() && !key.output.isHalf(),
-            smallTiles);
-
-    boolean tensorCores = tensorTier && input != Precision.F32 && input != Precision.F64;
+    this.layout = key.layout(multiplies, smallTiles);
+boolean tensorCores = tensorTier && input != Precision.F32 && input != Precision.F64;
     this.launch =
         Launch.of(
                 Math.toIntExact(tiles(shape, smallTiles ? SMALL_TILE : TILE)),
@@ -91,14 +75,6 @@ final class KernelPlan implements Plan {
     return layout.smallTiles();
   }
 
-  private static int code(Activation activation) {
-    return switch (activation) {
-      case NONE -> 0;
-      case RELU -> 1;
-      case GELU -> 2;
-    };
-  }
-
   private static long tiles(Shape shape, int side) {
     long tiles = (long) Math.ceilDiv(shape.m(), side) * Math.ceilDiv(shape.n(), side);
     if (shape.batch() > 0 && tiles > Integer.MAX_VALUE / shape.batch()) {
@@ -114,6 +90,8 @@ final class KernelPlan implements Plan {
       case F16 -> kernels.multiplyF16();
       case BF16 -> kernels.multiplyBf16();
       case F64 -> kernels.multiplyF64();
+case E4M3, E5M2 -> kernels.multiplyFp8();
+case I8, I32 -> kernels.multiplyI8();
     };
   }
 
@@ -131,19 +109,23 @@ final class KernelPlan implements Plan {
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray optionalBias) {
+      @Nullable DeviceArray optionalBias, @Nullable Scales scales) {
     if (stream != launchStream) {
       launch = launch.on(stream);
       launchStream = stream;
     }
     DeviceArray bias = optionalBias == null ? c : optionalBias; // Not read, if there is none.
     double factor = layout.k() == 0 ? 0 : alpha;
+DeviceArray.OfFloat ofA = scales == null || layout.k() == 0 ? null : scales.ofA();
+DeviceArray.OfFloat ofB = scales == null ? null : scales.ofB();
     switch (input) {
       case F32 -> kernels.multiplyF32(launch, layout, factor, a, b, beta, c, bias);
       case TF32 -> kernels.multiplyTf32(launch, layout, factor, a, b, beta, c, bias);
       case F16 -> kernels.multiplyF16(launch, layout, factor, a, b, beta, c, bias);
       case BF16 -> kernels.multiplyBf16(launch, layout, factor, a, b, beta, c, bias);
       case F64 -> kernels.multiplyF64(launch, layout, factor, a, b, beta, c, bias);
+case E4M3, E5M2 -> kernels.multiplyFp8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
+case I8, I32 -> kernels.multiplyI8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
     }
   }
 }

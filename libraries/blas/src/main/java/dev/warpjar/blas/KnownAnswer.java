@@ -85,12 +85,12 @@ final class KnownAnswer {
         DeviceArray right = upload(device, subject.type, b);
         DeviceArray result = upload(device, subject.type, notNumbers())) {
       PlanKey key = new PlanKey();
-      Operands.check(stream, Matmul.of(M, N, K).shape, left, right, null, result, key);
+      Operands.check(stream, Matmul.of(M, N, K), left, right, null, result, key);
       try (Gemm.Plan plan =
           LongCalls.get(() -> gemm.plan(key.columnMajor(true), Workspace.MAX_BYTES))
               .orElseThrow(() -> new WarpjarException("it has no algorithm for the type"))) {
         new LibraryPlan(subject.path, plan, null, workspace, "")
-            .run(stream, 1, left, right, 0, result, null);
+            .run(stream, 1, left, right, 0, result, null, null);
         return result instanceof DeviceArray.OfHalf halves
             ? halves.toArray()
             : result.asBFloat16s().toArray();

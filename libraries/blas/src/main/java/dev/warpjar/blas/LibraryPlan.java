@@ -59,7 +59,7 @@ final class LibraryPlan implements Plan {
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray bias) {
+      @Nullable DeviceArray bias, @Nullable Scales scales) {
     DeviceArray scratch = workspace.take(stream, product.workspaceBytes(candidate));
     try (StreamLoan loan = stream.lend()) {
       // The library computes the transposed product, in which B comes first.
@@ -69,6 +69,9 @@ final class LibraryPlan implements Plan {
       long added = bias == null ? 0 : loan.address(bias);
       long spare = scratch == null ? 0 : loan.address(scratch);
       long handle = loan.streamHandle();
+      if (scales != null) {
+        product.useScales(loan.address(scales.ofB()), loan.address(scales.ofA()));
+      }
       if (warm) {
         product.run(candidate, alpha, left, right, beta, result, added, spare, handle);
       } else {
@@ -88,7 +91,7 @@ final class LibraryPlan implements Plan {
       workspace.giveBack(scratch);
     }
     if (epilogue != null) {
-      epilogue.run(stream, 0, a, b, 1, c, bias);
+      epilogue.run(stream, 0, a, b, 1, c, bias, null);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.warpjar.blas;
 
+import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceStream;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -15,6 +16,7 @@ public final class Matmul {
   final double alpha;
   final double beta;
   final @Nullable DeviceStream stream;
+  final @Nullable Scales scales;
 
   private final Settings settings;
 
@@ -32,6 +34,7 @@ public final class Matmul {
     double beta;
     Activation activation = Activation.NONE;
     boolean tf32;
+@Nullable Scales scales;
     @Nullable MatmulPath path;
     @Nullable DeviceStream stream;
 
@@ -56,6 +59,7 @@ public final class Matmul {
     this.settings = s;
     this.alpha = s.alpha;
     this.beta = s.beta;
+this.scales = s.scales;
     this.stream = s.stream;
     this.shape =
         new Shape(
@@ -155,6 +159,16 @@ public final class Matmul {
   /** Returns a copy with this factor in place of 0. While it is 0, C is not read. */
   public Matmul withBeta(double beta) {
     return with(s -> s.beta = beta);
+  }
+
+  /**
+   * Returns a copy for 8-bit operands that stand for their values times these factors, which are
+   * read on the device when the product runs. A has one factor, or one for each row of op(A). B has
+   * one, or one for each column of op(B). A batch shares them.
+   */
+  public Matmul withScales(DeviceArray.OfFloat ofA, DeviceArray.OfFloat ofB) {
+    var both = new Scales(Objects.requireNonNull(ofA, "ofA"), Objects.requireNonNull(ofB, "ofB"));
+    return with(s -> s.scales = both);
   }
 
   /** Returns a copy that applies this function last. */

@@ -16,7 +16,7 @@ interface Plan {
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray bias);
+      @Nullable DeviceArray bias, @Nullable Scales scales);
 
   default void close() {}
 }

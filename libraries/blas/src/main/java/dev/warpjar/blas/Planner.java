@@ -21,9 +21,10 @@ final class Planner {
   private final Libraries libraries;
   private final Map<PlanKey, Integer> tuned = new ConcurrentHashMap<>();
   private final AtomicInteger tunings = new AtomicInteger();
-  private @Nullable Products kernels;
+  private final OwnKernels kernels;
 
-  Planner(Device device, Libraries libraries) {
+  Planner(Device device, Libraries libraries, OwnKernels kernels) {
+this.kernels = kernels;
     this.device = device;
     this.libraries = libraries;
   }
@@ -52,10 +53,10 @@ final class Planner {
   private Plan choose(PlanKey key, Lane lane) {
     MatmulPath demanded = key.shape.demandedPath();
     if (key.productIsZero || key.shape.c().extent() == 0) {
-      return new KernelPlan(kernels(), key, false, "there is nothing to multiply");
+      return new KernelPlan(kernels.products(), key, false, "there is nothing to multiply");
     }
     if (demanded == MatmulPath.WARPJAR) {
-      return new KernelPlan(kernels(), key, true, "it was demanded");
+      return kernels.fastest(key, lane.maps, "it was demanded");
     }
     if (demanded == null
         && libraries.canBeUsed()
@@ -86,13 +87,13 @@ final class Planner {
           "The product of %s cannot take the path that it demands: %s. Leave out via() to take another."
               .formatted(key.shape, describe(pathsByRefusal)));
     }
-    return new KernelPlan(kernels(), key, true, describe(pathsByRefusal));
+    return kernels.fastest(key, lane.maps, describe(pathsByRefusal));
   }
 
   private Optional<KernelPlan> onSmallTiles(PlanKey key) {
     String why = "a product this small takes less than a library call";
     try {
-      return Optional.of(new KernelPlan(kernels(), key, true, why))
+      return Optional.of(new KernelPlan(kernels.products(), key, true, why))
           .filter(KernelPlan::hasSmallTiles);
     } catch (ModuleLoadException e) {
       // A driver that is too old for the kernels may still run its own cuBLAS.
@@ -110,19 +111,18 @@ final class Planner {
       throws Refusal {
     Gemm.Library library = path == MatmulPath.CUBLAS ? Gemm.Library.CUBLAS : Gemm.Library.CUBLAS_LT;
     Refusal.throwIfPresent(libraries.obstacle(library, key.input));
+Refusal.throwIfPresent(obstacleOfEightBits(key));
     try {
       Gemm gemm = lane.handle(library, libraries::open);
       if (key.input.isHalf()) {
         Refusal.throwIfPresent(KnownAnswer.verdict(device, path, gemm, key.input));
       }
-      // cuBLASLt's GELU on doubles is good to only about nine digits.
-      boolean fuses = key.input != Precision.F64 || key.shape.activation() != Activation.GELU;
-      Optional<Gemm.Plan> fused = fuses ? plan(gemm, key.columnMajor(true)) : Optional.empty();
+      Optional<Gemm.Plan> fused = mayFuse(key) ? plan(gemm, key.columnMajor(true)) : Optional.empty();
       if (fused.isPresent()) {
         return new LibraryPlan(path, fused.get(), null, lane.workspace, why);
       }
       if (key.hasEpilogue()) {
-        KernelPlan epilogue = new KernelPlan(kernels(), key, false, "");
+        KernelPlan epilogue = new KernelPlan(kernels.products(), key, false, "");
         Optional<Gemm.Plan> bare = plan(gemm, key.columnMajor(false));
         if (bare.isPresent()) {
           return new LibraryPlan(path, bare.get(), epilogue, lane.workspace, why);
@@ -135,20 +135,33 @@ final class Planner {
     }
   }
 
+  /** Says what the libraries cannot even be asked for. */
+  private static Optional<String> obstacleOfEightBits(PlanKey key) {
+    if (key.input == Precision.I8 && key.output != Precision.I32) {
+      return Optional.of("it sums bytes only into ints");
+    }
+    if (key.scales.hasRows() != key.scales.hasColumns() || (key.scales.hasRows() && key.shape.batch() > 1)) {
+      return Optional.of("it scales either whole matrices, or the rows and columns of one product");
+    }
+    return key.areScalesAligned ? Optional.empty() : Optional.of("it needs scales that start at multiples of 16 bytes");
+  }
+
+  private static boolean mayFuse(PlanKey key) {
+    return switch (key.output) {
+      // cuBLASLt's GELU on doubles is good to only about nine digits.
+      case F64 -> key.shape.activation() != Activation.GELU;
+      // With fp8 operands, it would read the bias as bfloat16s.
+      case F32 -> !key.input.isFloat8() || key.alignmentBias == 0;
+      case I32 -> !key.hasEpilogue();
+      default -> true;
+    };
+  }
+
   private static Optional<Gemm.Plan> plan(Gemm gemm, Gemm.Problem problem) {
     return LongCalls.get(() -> gemm.plan(problem, Workspace.MAX_BYTES));
   }
 
-  private synchronized Products kernels() {
-    if (kernels == null) {
-      kernels = Products.load(device);
-    }
-    return kernels;
-  }
-
-  synchronized void close() {
-    if (kernels != null) {
-      kernels.close();
-    }
-  }
+  void close() {
+kernels.close();
+}
 }

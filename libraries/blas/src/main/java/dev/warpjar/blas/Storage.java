@@ -48,6 +48,11 @@ record Storage(int rows, int columns, boolean transposed, int leading, int count
         || otherStart + (long) other.columns * otherBytes > pitch;
   }
 
+  /** Tells whether a run of bytes lies anywhere between this one's first and last. */
+  boolean overlaps(long address, int bytes, long runAddress, long runBytes) {
+    return Math.max(address, runAddress) < Math.min(address + extent() * bytes, runAddress + runBytes);
+  }
+
   private boolean keepsItsColumns(long pitch, int bytes) {
     return (rows == 1 || (long) leading * bytes == pitch) && stride * bytes % pitch == 0;
   }

@@ -1,5 +1,6 @@
 package dev.warpjar.blas;
 
+import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -71,13 +72,78 @@ class OnGpuTest {
         cases.add(Case.varied(i, i % 16 < 8 ? 300 : 20));
       }
       List<Executable> checks = new ArrayList<>();
-      for (Precision type : Precision.values()) {
+      for (Precision type : EnumSet.range(Precision.F32, Precision.F64)) {
         for (Case it : cases) {
           checks.add(
               () ->
                   assertThat(it.check(device, blas, type, m -> m.via(path)).path())
                       .isEqualTo(path));
         }
+      }
+      assertAll(checks);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ffm, sm_90a", "ffm, sm_80", "ffm, sm_75", "jcuda, sm_90a"})
+  void eightBitProductsMatchTheReference(String backend, String tier) {
+    DeviceOptions options = DeviceOptions.DEFAULT.withTierLimit(PtxTier.parse(tier));
+    try (Device device = open(backend, MatmulPath.WARPJAR, options); Blas blas = Blas.open(device)) {
+      List<Executable> checks = new ArrayList<>();
+      for (Precision type : EnumSet.range(Precision.E4M3, Precision.I8)) {
+        for (int i = 0; i < 32; i++) {
+          Case it = Case.varied(i, 200);
+          checks.add(() -> it.check(device, blas, type, m -> m.via(MatmulPath.WARPJAR)));
+        }
+      }
+      assertAll(checks);
+    }
+  }
+
+  /** Only B is transposed, as the library requires. */
+  @Test
+  void cublasLtMultipliesEightBitsAndPassesOnWhatItCannot() {
+    try (Device device = open(MatmulPath.CUBLAS_LT); Blas blas = Blas.open(device)) {
+      assumeTrue(device.caps().capability().major() == 9, "what the library takes varies by GPU");
+      List<Executable> checks = new ArrayList<>();
+      for (Precision type : EnumSet.range(Precision.E4M3, Precision.I8)) {
+        for (int seed = 0; seed < 40; seed++) {
+          Case it = HopperCases.of(HopperTile.WIDE, type, seed, 48, 96, seed == 0 ? 40 : 2);
+          boolean isTaken = seed % 14 == 0 && type != Precision.I8 && (type == Precision.E4M3 || it.mixesFormats);
+          checks.add(() -> it.check(device, blas, type, m -> isTaken ? m.via(MatmulPath.CUBLAS_LT) : m));
+        }
+        for (int i = 0; i < 24; i++) {
+          Case it = new Case(64, 96, 256);
+          it.transposeB = true;
+          it.mixesFormats = type == Precision.E5M2;
+          it.outputChoice = type == Precision.I8 ? 2 : i;
+          it.bias = (i & 1) != 0;
+          it.beta = i & 2;
+          it.activation = List.of(Activation.values()).get(i / 8);
+          it.scales = (i & 4) == 0 ? Scales.Kind.WHOLE : Scales.Kind.ROWS_AND_COLUMNS;
+          checks.add(() -> it.check(device, blas, type, m -> m.via(MatmulPath.CUBLAS_LT)));
+        }
+      }
+      assertAll(checks);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hoppersKernelsMatchTheReference(HopperTile tile) {
+    try (Device device = open(MatmulPath.WARPJAR)) {
+      assumeTrue(device.caps().capability().major() == 9, "needs a Hopper GPU");
+      List<Executable> checks = new ArrayList<>();
+      for (Precision type : HopperCases.TYPES) {
+        for (int seed = 0; seed < 8; seed++) {
+          int cluster = 1 << (seed / 2 % (tile == HopperTile.WIDE ? 2 : 4));
+          Case it = HopperCases.of(tile, type, seed, tile.rows + 7, tile.columns + 13, 9);
+          checks.add(() -> HopperCases.check(device, tile, cluster, type, it));
+        }
+        // Each resident block takes several tiles.
+        Case many = HopperCases.of(tile, type, type.code(), 5, 24, 2);
+        many.batch = 700;
+        checks.add(() -> HopperCases.check(device, tile, 2, type, many));
       }
       assertAll(checks);
     }

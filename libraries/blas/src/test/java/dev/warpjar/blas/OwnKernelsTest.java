@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Both tiers on the fake, which also looks for races and stray accesses. */
+/** Both tiers of products.cu on the fake, which also looks for races and stray accesses. */
 class OwnKernelsTest {
   @ParameterizedTest
   @CsvSource({
@@ -23,6 +23,11 @@ class OwnKernelsTest {
     "BF16, sm_80, 1, 2, on",
     "F16, sm_80, 132, 8, on",
     "BF16, sm_80, 132, 2, on",
+    "E4M3, sm_80, 1, 8, on",
+    "E5M2, sm_80, 1, 4, on",
+    "I8, sm_80, 1, 8, on",
+    "E4M3, sm_75, 1, 4, without",
+    "I8, sm_75, 1, 4, without",
     "TF32, sm_75, 1, 1, without",
     "F16, sm_75, 1, 2, without",
     "BF16, sm_75, 1, 2, without"
@@ -56,7 +61,7 @@ class OwnKernelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"F32", "BF16"})
+  @CsvSource({"F32", "BF16", "E4M3", "I8"})
   void emptyProductsStillApplyTheEpilogue(Precision type) {
     FakeBackend fake = new FakeBackend();
     try (Device device = Device.open(fake);

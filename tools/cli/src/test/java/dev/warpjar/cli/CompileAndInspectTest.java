@@ -1,5 +1,7 @@
 package dev.warpjar.cli;
 
+import java.util.List;
+import picocli.CommandLine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -111,4 +113,14 @@ class CompileAndInspectTest {
         .contains("area tiny (p.Tiny)", "driver 525 (CUDA 12.0) for its cubins")
         .containsIgnoringWhitespaces("spill loads sm_90 32 1024 16 8 4");
   }
+
+@Test
+void aWordForNvccMayLookLikeOneOfOurOptions() {
+CompileOptions options = new CompileOptions();
+String[] words = {"--nvcc-arg=-I/usr/include", "--nvcc-arg", "-DX=1", "--nvcc-arg=--lock"};
+
+var parsed = new CommandLine(options).parseArgs(words);
+
+assertThat(parsed.commandSpec().findOption("--nvcc-arg").<List<String>>getValue()).containsExactly("-I/usr/include", "-DX=1", "--lock");
+}
 }

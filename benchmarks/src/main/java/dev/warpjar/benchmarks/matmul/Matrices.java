@@ -1,13 +1,14 @@
 package dev.warpjar.benchmarks.matmul;
 
+import java.util.stream.IntStream;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
 import dev.warpjar.blas.MatmulRoute;
 import java.util.Arrays;
 import java.util.Random;
 
-/** Two random square matrices and their product. Zeros would draw less power, and run faster. */
-final class Squares implements AutoCloseable {
+/** Two random matrices and their product. Zeros would draw less power, and run faster. */
+final class Matrices implements AutoCloseable {
   /** The numbers repeat after this many, a prime, since making 2^27 on the host takes seconds. */
   private static final int PERIOD = 262_139;
 
@@ -15,25 +16,28 @@ final class Squares implements AutoCloseable {
   final DeviceArray b;
   final DeviceArray c;
 
-  private final int side;
-  private final DeviceArray pattern;
-  private final double[] values;
+  private final Job job;
+private final DeviceArray pattern;
+private final double[] values;
 
-  Squares(Device gpu, String type, int side) {
-    this.side = side;
-    this.pattern = allocate(gpu, type, PERIOD);
-    write(pattern);
-    this.values = read(pattern);
-    this.a = repeated(allocate(gpu, type, (long) side * side));
-    this.b = repeated(allocate(gpu, type, (long) side * side));
-    this.c = allocate(gpu, type, (long) side * side);
-  }
+Matrices(Device gpu, Job job) {
+this.job = job;
+this.pattern = allocate(gpu, job.type(), PERIOD);
+write(pattern);
+this.values = read(pattern);
+this.a = repeated(allocate(gpu, job.type(), (long) job.m() * job.k()));
+this.b = repeated(allocate(gpu, job.type(), (long) job.k() * job.n()));
+this.c = allocate(gpu, job.typeOfC(), (long) job.m() * job.n());
+}
 
-  private static DeviceArray allocate(Device gpu, String type, long length) {
+private static DeviceArray allocate(Device gpu, String type, long length) {
     return switch (type) {
       case "f16" -> gpu.allocateHalves(length);
       case "bf16" -> gpu.allocateBFloat16s(length);
-      case "f64" -> gpu.allocateDoubles(length);
+      case "fp8" -> gpu.allocateE4m3s(length);
+case "int8" -> gpu.allocateBytes(length);
+case "int32" -> gpu.allocateInts(length);
+case "f64" -> gpu.allocateDoubles(length);
       default -> gpu.allocateFloats(length);
     };
   }
@@ -42,14 +46,18 @@ final class Squares implements AutoCloseable {
     Random random = new Random(1);
     double[] doubles = new double[PERIOD];
     float[] floats = new float[PERIOD];
+byte[] bytes = new byte[PERIOD];
     for (int i = 0; i < PERIOD; i++) {
       doubles[i] = random.nextGaussian();
       floats[i] = (float) doubles[i];
+bytes[i] = (byte) (24 * doubles[i]);
     }
     switch (array) {
       case DeviceArray.OfHalf it -> it.copyFrom(floats);
       case DeviceArray.OfBFloat16 it -> it.copyFrom(floats);
       case DeviceArray.OfDouble it -> it.copyFrom(doubles);
+case DeviceArray.OfE4m3 it -> it.copyFrom(floats);
+case DeviceArray.OfByte it -> it.copyFrom(bytes);
       default -> array.asFloats().copyFrom(floats);
     }
   }
@@ -59,6 +67,12 @@ final class Squares implements AutoCloseable {
       case DeviceArray.OfHalf it -> widen(it.toArray());
       case DeviceArray.OfBFloat16 it -> widen(it.toArray());
       case DeviceArray.OfDouble it -> it.toArray();
+case DeviceArray.OfE4m3 it -> widen(it.toArray());
+case DeviceArray.OfInt it -> Arrays.stream(it.toArray()).asDoubleStream().toArray();
+case DeviceArray.OfByte it -> {
+byte[] bytes = it.toArray();
+yield IntStream.range(0, bytes.length).mapToDouble(i -> bytes[i]).toArray();
+}
       default -> widen(array.asFloats().toArray());
     };
   }
@@ -83,14 +97,15 @@ final class Squares implements AutoCloseable {
 
   /** Compares a sample of the last row with doubles, to within a rounding of a bfloat16. */
   void checkProduct(MatmulRoute route) {
-    long start = (side - 1L) * side;
-    double[] row = read(c.slice(start, side));
-    for (int column = 0; column < side; column += 131) {
+    long start = (job.m() - 1L) * job.k();
+    double[] row = read(c.slice((job.m() - 1L) * job.n(), job.n()));
+    for (int column = 0; column < job.n(); column += 131) {
       double sum = 0;
-      for (long k = 0; k < side; k++) {
-        sum += values[(int) ((start + k) % PERIOD)] * values[(int) ((k * side + column) % PERIOD)];
+      for (long k = 0; k < job.k(); k++) {
+long inB = job.transposesB() ? (long) column * job.k() + k : k * job.n() + column;
+        sum += values[(int) ((start + k) % PERIOD)] * values[(int) (inB % PERIOD)];
       }
-      if (!(Math.abs(row[column] - sum) <= (Math.abs(sum) + Math.sqrt(side)) / 128)) {
+      if (!(Math.abs(row[column] - sum) <= (Math.abs(sum) + Math.sqrt(job.k())) / 128)) {
         throw new IllegalStateException(route + " gave " + row[column] + " for " + sum);
       }
     }
