@@ -140,6 +140,27 @@ PAIR(product_without_fence, 1) {
   FINISH;
 }
 
+// A product starts when all four warps have issued it, so it needs no barrier for what they wrote.
+PAIR(product_before_own_copy, 1) {
+  OPERANDS;
+  ASM("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at(stage + (127 - T))), "l"(data + T));
+  if (SOUND) ASM("cp.async.wait_all;" ::);
+  multiply(sums, a, stage);
+  ASM("cp.async.wait_all;" ::);
+  FINISH;
+}
+
+// A fence is owed only for bytes that no copy has overwritten since.
+PAIR(product_of_partly_refilled, 1) {
+  OPERANDS;
+  stage[T] = T;
+  __syncthreads();
+  if (T == 0) { expect(full, SOUND ? 512 : 16); load(stage, data, SOUND ? 512 : 16, full); }
+  await(full, 0);
+  multiply(sums, a, stage);
+  FINISH;
+}
+
 PAIR(sum_read_in_flight, 1) {
   FILLED;
   multiply(sums, a, stage);

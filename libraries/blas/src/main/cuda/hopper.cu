@@ -27,6 +27,13 @@ extern "C" __global__ void __launch_bounds__(split::threads(64), 2) multiply64x6
 }
 
 /// @nullable bias scaleA scaleB
-extern "C" __global__ void __launch_bounds__(split::threads(64), 3) multiply16x64(PARAMETERS) {
-  split::multiply<16, 64, 7>(ARGUMENTS, a, b);
+extern "C" __global__ void __launch_bounds__(split::threads(128), 1) multiply64x128(PARAMETERS) {
+  split::multiply<64, 128, 8>(ARGUMENTS, a, b);
+}
+
+// Its stages fill a multiprocessor. Where several blocks fit, overlapping launches place them unevenly.
+
+/// @nullable bias scaleA scaleB
+extern "C" __global__ void __launch_bounds__(split::threads(128), 1) multiply16x128(PARAMETERS) {
+  split::multiply<16, 128, 11>(ARGUMENTS, a, b);
 }

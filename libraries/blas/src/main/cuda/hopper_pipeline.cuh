@@ -21,6 +21,16 @@ __device__ inline char* alignedShared() {
   return shared + -sharedAddress(shared) % 1024;
 }
 
+/** Tells the compiler that a warp agrees on a value, and keeps it from computing that again in loops. */
+__device__ inline unsigned uniform(unsigned value) { return __shfl_sync(~0u, value, 0); }
+
+/** Picks a lane. Unlike a test of its number, this lets the compiler know that there is only one. */
+__device__ inline bool isElected() {
+  int elected;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xFFFFFFFF; selp.b32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected;
+}
+
 __device__ inline void syncCluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
@@ -35,6 +45,8 @@ __device__ inline int elementsPerStep(const MatmulLayout& p) {
 }
 
 __device__ inline int stepCount(const MatmulLayout& p) { return (p.k - 1) / elementsPerStep(p) + 1; }
+
+__device__ inline void prefetch(const CUtensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
 
 /** The matrix of A or B that a tile needs. Whatever lies beyond it is read as zero. */
 struct Source {
@@ -92,9 +104,9 @@ class Ring {
   static constexpr int BYTES = STAGES * STAGE_BYTES;
 
   /** The whole block makes one, and then synchronises. A stage is empty after so many releases. */
-  __device__ Ring(char* memory, int releases) : start(sharedAddress(memory)) {
+  __device__ Ring(char* memory, int releases) : start(uniform(sharedAddress(memory))) {
     __shared__ unsigned long long words[2 * STAGES];
-    barriers = sharedAddress(words);
+    barriers = uniform(sharedAddress(words));
     if (threadIdx.x < 2 * STAGES) {
       asm volatile("mbarrier.init.shared.b64 [%0], %1; fence.mbarrier_init.release.cluster; fence.proxy.async.shared::cta;"
                    ::"r"(barriers + 8 * threadIdx.x), "r"(threadIdx.x < STAGES ? 1 : releases) : "memory");
@@ -102,6 +114,8 @@ class Ring {
   }
 
   __device__ unsigned address() const { return start + stage * STAGE_BYTES; }
+  /** The same address as a descriptor has it: within the block, in units of 16 bytes. */
+  __device__ unsigned units() const { return start % (1 << 18) / 16 + stage * (STAGE_BYTES / 16); }
   __device__ unsigned full() const { return barriers + 8 * stage; }
   __device__ void awaitFull() const { await(full(), parity); }
 

@@ -9,7 +9,7 @@
 namespace hopper::split {
 
 /** A warpgroup for each slab of columns, and a warp that loads. */
-constexpr int threads(int columns) { return columns / SLAB * 128 + 32; }
+__host__ __device__ constexpr int threads(int columns) { return columns / SLAB * 128 + 32; }
 
 /** The spare quad keeps a warp's stores off one bank. */
 template <int ROWS, int COLUMNS>
@@ -17,17 +17,14 @@ using Sums = unsigned[ROWS][COLUMNS + 4];
 
 template <int ROWS, int COLUMNS>
 __device__ void addAndFinish(const Arguments& x, Corner tile, Sums<ROWS, COLUMNS>& own) {
-  unsigned blocks = __clusterSizeInBlocks(), quads = min(ROWS, x.layout.m - tile.row) * COLUMNS / 4;
-#pragma unroll 1
-  for (unsigned i = __clusterRelativeBlockRank() * blockDim.x + threadIdx.x; i < quads; i += blocks * blockDim.x) {
-    unsigned row = i / (COLUMNS / 4), column = i % (COLUMNS / 4) * 4;
-    Quad<unsigned> sums = {};
-#pragma unroll 2
-    for (unsigned rank = 0; rank < blocks; rank++) {
-      add(x.layout, sums, *static_cast<Quad<unsigned>*>(__cluster_map_shared_rank(&own[row][column], rank)));
-    }
-    finishWords(x, tile.batch, tile.row + row, tile.column + column, sums);
-  }
+  constexpr unsigned ACROSS = COLUMNS / 4, DOWN = threads(COLUMNS) / ACROSS;
+  unsigned blocks = __clusterSizeInBlocks(), column = threadIdx.x % ACROSS * 4;
+  unsigned first = tile.row + threadIdx.x / ACROSS * blocks + __clusterRelativeBlockRank();
+  Columns(x, tile.batch, tile.column + column, DOWN * blocks, tile.row + ROWS)
+      .finishFrom(first, blocks, [&](unsigned row, unsigned rank) {
+        auto* quad = reinterpret_cast<Quad<unsigned>*>(&own[row - tile.row][column]);
+        return blocks == 1 ? *quad : *static_cast<Quad<unsigned>*>(__cluster_map_shared_rank(quad, rank));
+      });
 }
 
 /** A cluster has no more blocks than k has steps. */
@@ -43,15 +40,16 @@ __device__ void multiply(const Arguments& x, const CUtensorMap& mapA, const CUte
   int first = stepCount(p) * rank / blocks, end = stepCount(p) * (rank + 1) / blocks;
   char* shared = alignedShared();
   Stages ring(shared, MULTIPLYING_WARPS);
+  if (threadIdx.x == 32) prefetch(mapA), prefetch(mapB);
   __syncthreads();
   awaitEarlierKernels();
 
-  unsigned warp = __shfl_sync(~0u, threadIdx.x / 32, 0), lane = threadIdx.x % 32;
-  unsigned sums[ROWS / 2] = {};
+  unsigned warp = uniform(threadIdx.x / 32), lane = threadIdx.x % 32;
+  unsigned sums[ROWS / 2];
   if (warp < MULTIPLYING_WARPS) {
     Panel b = {warp / 4 * SLAB_BYTES, p.typeB, p.transposeB}, a = {COLUMNS * DEPTH_BYTES, p.typeA, !p.transposeA};
     Products<ROWS, Stages>{ring, b, a, end - first, false, sums}.run();
-  } else if (lane == 0) {
+  } else if (isElected()) {
     Source a = Source::ofA(p, mapA, tile.batch), b = Source::ofB(p, mapB, tile.batch);
 #pragma unroll 1
     for (int step = first, depth = elementsPerStep(p); step < end; step++, ring.advance()) {

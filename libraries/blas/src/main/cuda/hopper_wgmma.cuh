@@ -66,8 +66,8 @@ struct Panel {
 
   /** Describes one of the four parts of a step: swizzled lines, with 1,024 bytes to each eight. */
   __device__ size_t descriptor(unsigned stage, int part) const {
-    unsigned start = stage + offset + part * (kContiguous ? DEPTH_BYTES : SLAB_BYTES) / 4;
-    return 1ull << 62 | 1024ull / 16 << 32 | (SLAB_BYTES / 16 << 16 | start % (1 << 18) / 16);
+    unsigned start = stage + offset / 16 + part * (kContiguous ? DEPTH_BYTES : SLAB_BYTES) / 4 / 16;
+    return 1ull << 62 | 1024ull / 16 << 32 | (start + (SLAB_BYTES / 16 << 16));
   }
 };
 
@@ -97,7 +97,7 @@ struct Products {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
     for (int part = 0; part < 4; part++) {
-      Instruction::template issue<WIDTH>(into, left.descriptor(ring.address(), part),
+      Instruction::template issue<WIDTH>(into, left.descriptor(ring.units(), part),
                                          right.descriptor(rightStage, part), adds || part > 0);
     }
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
@@ -106,14 +106,16 @@ struct Products {
   /** One step runs while the next is queued. */
   template <class Instruction>
   __device__ void overlapped() {
+    // If the loop could be skipped, ptxas would make each instruction wait for the one before.
+    int step = 0;
 #pragma unroll 1
-    for (int step = 0; step < steps; step++) {
+    do {
       ring.awaitFull();
-      startStep<Instruction, N>(sums, ring.address(), step > 0);
+      startStep<Instruction, N>(sums, ring.units(), step > 0);
       awaitProducts<1>();
       if (step > 0) ring.releasePrevious(isPair);
       ring.advance();
-    }
+    } while (++step < steps);
     awaitProducts<0>();
     pin(sums);
     ring.releasePrevious(isPair);
@@ -123,7 +125,7 @@ struct Products {
   template <class Instruction>
   __device__ void promoted() {
     constexpr int WIDTH = N < 128 ? N : 128;
-    unsigned ofStep[WIDTH / 2] = {};
+    unsigned ofStep[WIDTH / 2];
 #pragma unroll
     for (unsigned& sum : sums) sum = 0;
 #pragma unroll 1
@@ -132,7 +134,7 @@ struct Products {
 #pragma unroll
       for (int from = 0; from < N; from += WIDTH) {
         pin(ofStep);
-        startStep<Instruction, WIDTH>(ofStep, ring.address() + from * DEPTH_BYTES, false);
+        startStep<Instruction, WIDTH>(ofStep, ring.units() + from * DEPTH_BYTES / 16, false);
         awaitProducts<0>();
         pin(ofStep);
         if (from + WIDTH == N) ring.advance(), ring.releasePrevious(isPair);

@@ -76,25 +76,25 @@ __device__ void storeBoxes(const unsigned* sums, float factor, char* room, const
 
 /** Writes a warp's 16 rows with any epilogue, through shared memory so that stores are whole lines. */
 __device__ inline void finishRows(const unsigned* sums, const Arguments& x, char* room, Corner at) {
-  constexpr int WIDTH = 32;
-  auto& slab = *reinterpret_cast<unsigned(*)[BOX_ROWS][WIDTH + 8]>(room);
+  constexpr int WIDTH = 64;
   unsigned lane = threadIdx.x % 32;
+  // The twist keeps four rows off each other's banks.
+  auto place = [=](unsigned row, unsigned column) { return room + 4 * (row * WIDTH + (column ^ row % 4 * 8)); };
 #pragma unroll 1
   for (int piece = 0; piece < COLUMNS / WIDTH && piece * WIDTH < x.layout.n - at.column; piece++) {
     // Registers cannot be indexed, so each piece has its own stores.
 #pragma unroll
     for (int i = 0; i < COLUMNS / 2; i += 2) {
       if (i / (WIDTH / 2) == piece) {
-        unsigned* to = &slab[lane / 4 + i % 4 * 4][i / 4 * 8 % WIDTH + lane % 4 * 2];
+        char* to = place(lane / 4 + i % 4 * 4, i / 4 * 8 % WIDTH + lane % 4 * 2);
         *reinterpret_cast<uint2*>(to) = {sums[i], sums[i + 1]};
       }
     }
     __syncwarp();
-#pragma unroll 1
-    for (unsigned row = lane / 8, column = lane % 8 * 4; row < BOX_ROWS; row += 4) {
-      finishWords(x, at.batch, at.row + row, at.column + piece * WIDTH + column,
-                  *reinterpret_cast<Quad<unsigned>*>(&slab[row][column]));
-    }
+    Columns(x, at.batch, at.column + piece * WIDTH + lane % 16 * 4, 2, at.row + BOX_ROWS)
+        .finishFrom(at.row + lane / 16, 1, [&](unsigned row, unsigned) {
+          return *reinterpret_cast<Quad<unsigned>*>(place(row - at.row, lane % 16 * 4));
+        });
     __syncwarp();
   }
 }
@@ -105,14 +105,14 @@ __device__ inline void multiply(const Arguments& x, const CUtensorMap& mapA, con
   const MatmulLayout& p = x.layout;
   char* shared = alignedShared();
   Stages ring(shared, MULTIPLYING_WARPS * __clusterSizeInBlocks());
+  if (threadIdx.x == 32) prefetch(mapA), prefetch(mapB);
   syncCluster();
   awaitEarlierKernels();
 
-  // The shuffle tells the compiler that a warp agrees on it.
-  unsigned warp = __shfl_sync(~0u, threadIdx.x / 32, 0);
+  unsigned warp = uniform(threadIdx.x / 32);
   if (warp >= MULTIPLYING_WARPS) {
     asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-    if (threadIdx.x == 32 * MULTIPLYING_WARPS) {
+    if (warp == MULTIPLYING_WARPS && isElected()) {
       forEachTile(p, tiles, [&](Corner tile) {
         load(ring, p, tile, Source::ofA(p, mapA, tile.batch), Source::ofB(p, mapB, tile.batch));
       });
@@ -126,7 +126,7 @@ __device__ inline void multiply(const Arguments& x, const CUtensorMap& mapA, con
   Panel a = {warp / 4 * SLAB_BYTES, p.typeA, !p.transposeA}, b = {ROWS * DEPTH_BYTES, p.typeB, p.transposeB};
   char* room = shared + Stages::BYTES + warp * 2 * BOX_BYTES;
   forEachTile(p, tiles, [&](Corner at) {
-    unsigned sums[COLUMNS / 2] = {};
+    unsigned sums[COLUMNS / 2];
     Products<COLUMNS, Stages>{ring, a, b, stepCount(p), __clusterSizeInBlocks() == 2, sums}.run();
     at.row += warp * BOX_ROWS;
     if (unsigned(at.row) >= p.m) return;

@@ -65,4 +65,13 @@ class HazardsTest {
           .anyMatch(finding -> finding.message().contains(words));
     }
   }
+
+@Test
+void computeSanitizerAlsoTakesNoShuffleOrVoteForABarrier() {
+List<String> verdicts = Records.lines("sanitizer_on_hazards.txt");
+
+for (String pair : List.of("across_shuffle", "across_vote", "across_match", "across_reduction")) {
+assertThat(verdicts).contains(pair + "_wrong racecheck", pair + "_sound");
+}
+}
 }

@@ -50,6 +50,8 @@ return fake.findings();
           store_of_unwritten        | UNINITIALIZED_READ  | offset 400 of shared array stage
           map_without_fence         | MISSING_PROXY_FENCE | tensormap::generic.acquire
           product_without_fence     | MISSING_PROXY_FENCE | fence.proxy.async
+          product_before_own_copy   | UNINITIALIZED_READ  | shared array stage
+          product_of_partly_refilled | MISSING_PROXY_FENCE | fence.proxy.async
           sum_read_in_flight        | REGISTER_IN_FLIGHT  | reads a sum
           factor_written_in_flight  | REGISTER_IN_FLIGHT  | writes an operand
           operand_written_in_flight | DATA_RACE           | wgmma.wait_group

@@ -97,8 +97,9 @@ final class HopperPlan implements Plan {
         kernels.multiply128x256(launch, left, right, layout, alpha, beta, c, bias, rows, columns, out, boxes != null, tiles);
       }
       case LARGE -> kernels.multiply128x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+case MEDIUM -> kernels.multiply64x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
       case SMALL -> kernels.multiply64x64(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
-      case FLAT -> kernels.multiply16x64(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+      case FLAT -> kernels.multiply16x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
     }
   }
 }

@@ -14,13 +14,13 @@ import dev.warpjar.blas.kernels.Hopper;
  */
 record HopperSchedule(HopperTile tile, int cluster, int resident) {
   private static final int MAX_CLUSTER = 8;
-  private static final int NANOS_TO_ADD_SPLITS = 1000;
+  private static final int BYTES_PER_NANO = 4000;
 
   /** Lists the ways that a device can run. */
   static List<HopperSchedule> all(Hopper kernels) {
     List<HopperSchedule> all = new ArrayList<>();
     for (HopperTile tile : HopperTile.values()) {
-      for (int cluster = 1; cluster <= (tile == HopperTile.WIDE ? 2 : MAX_CLUSTER); cluster *= 2) {
+      for (int cluster = 1; cluster <= (tile == HopperTile.WIDE ? 2 : MAX_CLUSTER); cluster++) {
         int resident = tile.in(kernels).occupancy(tile.threads, tile.sharedBytes, Dim3.of(cluster)).blocksPerDevice();
         if (resident > 0) {
           all.add(new HopperSchedule(tile, cluster, resident));
@@ -41,11 +41,13 @@ record HopperSchedule(HopperTile tile, int cluster, int resident) {
   double nanos(PlanKey key, int multiprocessors) {
     long turns = Math.ceilDiv(tiles(key.shape) * cluster, Math.min(resident, multiprocessors));
     // Alone, a wide block loads half as much again.
-    double step = tile == HopperTile.WIDE && cluster == 1 ? 1.05 * tile.stepNanos : tile.stepNanos;
-    return turns * (Math.ceilDiv(steps(key), splits()) * step + tile.tileNanos) + (splits() > 1 ? NANOS_TO_ADD_SPLITS : 0);
-  }
+double step = tile == HopperTile.WIDE && cluster == 1 ? 1.02 * tile.stepNanos : tile.stepNanos;
+double multiplying = turns * step * Math.ceilDiv(steps(key), splits());
+double reading = ((double) key.shape.a().extent() + key.shape.b().extent()) * key.input.bytes / BYTES_PER_NANO;
+return Math.max(multiplying, reading) + turns * tile.tileNanos * (1 + (splits() - 1) / 4.0);
+}
 
-  int splits() {
+int splits() {
     return tile == HopperTile.WIDE ? 1 : cluster;
   }
 

@@ -7,12 +7,13 @@ import dev.warpjar.blas.kernels.Hopper;
 /** The kernels of hopper.cu, by the part of C that a block computes. */
 enum HopperTile {
   /** Its blocks stay resident, and those of a cluster share B. All others' clusters split k. */
-  WIDE(128, 256, 384, 4, 620, 2500),
-  LARGE(128, 128, 288, 6, 400, 3500),
-  SMALL(64, 64, 160, 6, 200, 800),
-  FLAT(16, 64, 160, 7, 130, 400);
+  WIDE(128, 256, 384, 4, 570, 3500),
+LARGE(128, 128, 288, 6, 290, 4500),
+MEDIUM(64, 128, 288, 8, 200, 3100),
+SMALL(64, 64, 160, 6, 165, 3000),
+FLAT(16, 128, 288, 11, 155, 2800);
 
-  /** The depth of a step along k. */
+/** The depth of a step along k. */
   static final int STEP_BYTES = 128;
 
   /** The most rows of op(A), or columns of op(B), in one copy. */
@@ -45,8 +46,9 @@ enum HopperTile {
     return switch (this) {
       case WIDE -> kernels.multiply128x256();
       case LARGE -> kernels.multiply128x128();
+case MEDIUM -> kernels.multiply64x128();
       case SMALL -> kernels.multiply64x64();
-      case FLAT -> kernels.multiply16x64();
+      case FLAT -> kernels.multiply16x128();
     };
   }
 }

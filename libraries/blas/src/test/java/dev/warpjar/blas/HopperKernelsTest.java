@@ -40,8 +40,9 @@ class HopperKernelsTest {
     "WIDE, 2, BF16, 0, 300, 264, 3",
     "WIDE, 2, E4M3, 1, 130, 520, 2",
     "LARGE, 2, F16, 1, 130, 70, 15",
-    "SMALL, 4, I8, 5, 70, 70, 5",
-    "FLAT, 2, BF16, 0, 20, 72, 17",
+    "MEDIUM, 3, TF32, 3, 70, 130, 4",
+"SMALL, 4, I8, 5, 70, 70, 5",
+    "FLAT, 2, BF16, 0, 20, 72, 25",
     "FLAT, 4, E5M2, 3, 3, 70, 4"
   })
   void clustersShareTilesAndRingsWrapAround(HopperTile tile, int cluster, Precision type, int seed, int m, int n, int steps) {
@@ -51,8 +52,8 @@ class HopperKernelsTest {
   @Test
   void aProductWithFewTilesSplitsK() {
     try (Blas blas = Blas.open(device)) {
-      assertThat(new Case(8, 64, 4096).check(device, blas, Precision.BF16, m -> m).reason())
-          .contains("multiply16x64", "that split k");
+      assertThat(new Case(8, 64, 2048).check(device, blas, Precision.BF16, m -> m).reason())
+          .contains("multiply16x128", "that split k");
     }
   }
 

@@ -136,7 +136,7 @@ class OnGpuTest {
       List<Executable> checks = new ArrayList<>();
       for (Precision type : HopperCases.TYPES) {
         for (int seed = 0; seed < 8; seed++) {
-          int cluster = 1 << (seed / 2 % (tile == HopperTile.WIDE ? 2 : 4));
+          int cluster = tile == HopperTile.WIDE ? 1 + seed / 2 % 2 : 1 + (seed + type.code()) % 8;
           Case it = HopperCases.of(tile, type, seed, tile.rows + 7, tile.columns + 13, 9);
           checks.add(() -> HopperCases.check(device, tile, cluster, type, it));
         }

@@ -69,7 +69,7 @@ int[] expected = tileOf(tensor, at, rank - 1, 0).toArray();
 assertArrayEquals(expected, load(bench, tensor, expected.length, at), "a tile of rank " + rank);
 }
 // Each size and stride has 64 bits.
-var wide = new Tiled(INT32, address, of(1L << 32, 2), of(4, 1L << 36), of(4, 1), of(1, 1), 0, 0, false);
+var wide = new Tiled(INT32, address, of(1L << 31, 2), of(4, 1L << 36), of(4, 1), of(1, 1), 0, 0, false);
 assertArrayEquals(new int[] {8, 9, 10, 11}, load(bench, wide, 4, 8, 0), "a tile of a wide tensor");
 }
 

@@ -83,6 +83,11 @@ final class WarpgroupProduct {
         read((Warp) warps.getFirst(), rightDescriptors, 0, arithmetic.columns(), transposesRight);
     WarpgroupArithmetic.ByColumns byRight = arithmetic.by(right.lines, negates);
     for (Threads each : warps) {
+      if (each instanceof Warp warp && warp.isObserved()) {
+        warp.observer().async().onProductStart();
+      }
+    }
+    for (Threads each : warps) {
       Warp warp = (Warp) each;
       requireUniform(warp, warps.getFirst().register(rightDescriptors)[0]);
       int firstRow = warp.index % Warpgroup.WARPS * WarpgroupArithmetic.ROWS;
@@ -121,7 +126,7 @@ final class WarpgroupProduct {
       @Nullable SharedMatrix left,
       SharedMatrix right,
       boolean accumulates) {
-    observer.onProductStart();
+    
     right.tell(observer);
     if (left != null) {
       left.tell(observer);

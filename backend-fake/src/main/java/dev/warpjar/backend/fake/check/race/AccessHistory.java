@@ -82,6 +82,12 @@ public final class AccessHistory {
     }
   }
 
+  /** Notes that a copy has overwritten what threads wrote to a range. */
+  void excuseFromFence(int offset, int length) {
+    writes.mark(offset, length, shift, Site.COPIED);
+    strongWrites.mark(offset, length, shift, Site.COPIED);
+  }
+
   private void fitCellsTo(int bytes) {
     int finer = shift - Integer.numberOfTrailingZeros(bytes);
     if (finer > 0) {

@@ -39,6 +39,7 @@ public final class AsyncChecks {
   private long readStamp;
   private long writeStamp;
   private boolean isCopy;
+private boolean isProduct;
   private @Nullable SharedOwner visited;
 
   private record Committer(Group group, int lane) {}
@@ -66,6 +67,7 @@ public final class AsyncChecks {
     this.readStamp = readStamp;
     this.writeStamp = writeStamp;
     isCopy = readStamp != UNTRACKED;
+isProduct = false;
     visited = null;
   }
 
@@ -106,7 +108,8 @@ public final class AsyncChecks {
   public void onProductStart() {
     begin(0, Proxy.ASYNC, stampOf(Group.PRODUCTS, 0), UNTRACKED);
     isCopy = false;
-    // One thread gives a buffer back for its whole warpgroup.
+isProduct = true;
+    // A GPU starts a product only when all four warps have issued it.
     block.beforeProducts[warpgroup()] =
         block.beforeProducts[warpgroup()].join(clocks.pastOf(warp.index, Lanes.ALL));
   }
@@ -188,7 +191,10 @@ public final class AsyncChecks {
     if (history.hasAsync()) {
       history.async().visit(offset, range.bytes, floor, mode != Mode.READ, judge);
     }
-    if (stamp != UNTRACKED) {
+    if (mode == Mode.WRITE) {
+history.excuseFromFence(offset, range.bytes);
+}
+if (stamp != UNTRACKED) {
       history.async().add(offset, range.bytes, floor, stamp, site, mode != Mode.READ);
     }
   }
@@ -204,7 +210,8 @@ public final class AsyncChecks {
   }
 
   private boolean follows(long earlier) {
-    return clocks.isBefore(earlier, clocks.stamp(warp.index) + lane);
+    return clocks.isBefore(earlier, clocks.stamp(warp.index) + lane)
+|| (isProduct && clocks.covers(block.beforeProducts[warpgroup()], earlier));
   }
 
   private void judge(Mode mode, long earlier, int site, boolean wrote, Supplier<String> deed) {

@@ -33,11 +33,21 @@ final class Records {
     sites[cell] = site;
   }
 
+  /** Adds a flag to the sites of the cells that lie wholly within a range. */
+  void mark(int offset, int length, int shift, int flag) {
+    int end = isEmpty() ? 0 : (offset + length) >> shift;
+    for (int cell = Math.ceilDiv(offset, 1 << shift); cell < end; cell++) {
+      sites[cell] |= flag;
+    }
+  }
+
   /** Visits the accesses to a range that are not below a floor, and a run of equal ones once. */
   void visit(int offset, int length, int shift, long floor, boolean wrote, AccessVisitor visitor) {
     long last = 0;
+int lastSite = 0;
     for (int cell = offset >> shift; !isEmpty() && cell << shift < offset + length; cell++) {
-      if (stamps[cell] >= floor && stamps[cell] != last) {
+      if (stamps[cell] >= floor && (stamps[cell] != last || sites[cell] != lastSite)) {
+lastSite = sites[cell];
         last = stamps[cell];
         visitor.visit(Math.max(offset, cell << shift), last, sites[cell], wrote);
       }

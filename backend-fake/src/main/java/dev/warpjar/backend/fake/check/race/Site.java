@@ -19,7 +19,7 @@ public final class Site {
   /** A strong read has since seen what it wrote. */
   static final int SEEN = 32;
 
-  /** It is a {@code cp.async}, whose bytes need no proxy fence in practice. */
+  /** Its bytes need no proxy fence: it is a {@code cp.async}, or a copy has overwritten them. */
   static final int COPIED = 64;
 
   private static final int FLAG_BITS = 7;
