@@ -89,6 +89,10 @@
               <name>megakernel/iterations</name>
               <tiers>sm_75,sm_90</tiers>
             </area>
+            <area>
+              <name>binding/tiled</name>
+              <tiers>sm_90</tiers>
+            </area>
           </testAreas>
         </configuration>
       </plugin>

@@ -44,7 +44,7 @@ typedef struct {
   int id, pad;
   union {
     char pad[64];
-    int cooperative;
+    int cooperative, programmaticStreamSerializationAllowed;
     struct {
       unsigned x, y, z;
     } clusterDim;
@@ -56,6 +56,12 @@ typedef struct {
   CUlaunchAttribute *attrs;
   unsigned numAttrs;
 } CUlaunchConfig;
+typedef struct {
+  char opaque[128];
+} CUtensorMap;
+typedef unsigned cuuint32_t, CUtensorMapDataType, CUtensorMapInterleave, CUtensorMapSwizzle,
+    CUtensorMapL2promotion, CUtensorMapFloatOOBfill;
+typedef unsigned long long cuuint64_t;
 #define END(end)               \
   size_t end##XInBytes, end##Y; \
   int end##MemoryType;         \

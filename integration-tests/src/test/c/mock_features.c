@@ -58,11 +58,34 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *c, CUfunction function, void **a
       note("cooperative %d\n", a->value.cooperative);
     } else if (a->id == 4) {
       note("cluster %ux%ux%u\n", a->value.clusterDim.x, a->value.clusterDim.y, a->value.clusterDim.z);
+    } else if (a->id == 6) {
+      note("dependent %d\n", a->value.programmaticStreamSerializationAllowed);
     } else {
       return 1;
     }
   }
   return noteArguments(arguments);
+}
+CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction function, const CUlaunchConfig *c) {
+  const CUlaunchAttribute *a = c->attrs;
+  CALL("%p, %u, %u, %ux%ux%u", function, c->blockDimX * c->blockDimY * c->blockDimZ,
+       c->sharedMemBytes, a->value.clusterDim.x, a->value.clusterDim.y, a->value.clusterDim.z);
+  if (c->numAttrs != 1 || a->id != 4 || c->gridDimX % a->value.clusterDim.x) return 1;
+  ANSWER(clusters, 15);
+}
+
+/* Tensor maps, of two dimensions. */
+
+CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
+                                void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
+                                const cuuint32_t *box, const cuuint32_t *steps,
+                                CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
+  CALL("%d, %u, %p, %llux%llu by %llu, %ux%u by %ux%u, %d, %d, %d, %d", type, rank, address,
+       (unsigned long long)sizes[0], (unsigned long long)sizes[1], (unsigned long long)strides[0],
+       box[0], box[1], steps[0], steps[1], interleave, swizzle, promotion, fill);
+  if ((size_t)map % 64) return 1;
+  return memset(map, 7, sizeof *map), 0;
 }
 
 /* Pools. */

@@ -23,7 +23,7 @@ record TensorLayout(
         "has 1 to 5 dimensions, not %d. Give a size for each.",
         sizes.length);
     // The driver encodes up to 2^32, but a copy then faults.
-requireWithin("size", sizes, 1, 1L << 31);
+    requireWithin("size", sizes, 1, 1L << 31);
     long[] strides = new long[sizes.length];
     long[] steps = new long[sizes.length];
     Arrays.fill(steps, 1);

@@ -8,6 +8,7 @@ import dev.warpjar.fake.Finding.Kind;
 import dev.warpjar.fake.kernels.Hazards;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -66,12 +67,13 @@ class HazardsTest {
     }
   }
 
-@Test
-void computeSanitizerAlsoTakesNoShuffleOrVoteForABarrier() {
-List<String> verdicts = Records.lines("sanitizer_on_hazards.txt");
+  @Test
+  void computeSanitizerAlsoTakesNoShuffleOrVoteForABarrier() {
+    List<String> verdicts = Records.lines("sanitizer_on_hazards.txt");
 
-for (String pair : List.of("across_shuffle", "across_vote", "across_match", "across_reduction")) {
-assertThat(verdicts).contains(pair + "_wrong racecheck", pair + "_sound");
-}
-}
+    for (String pair :
+        List.of("across_shuffle", "across_vote", "across_match", "across_reduction")) {
+      assertThat(verdicts).contains(pair + "_wrong racecheck", pair + "_sound");
+    }
+  }
 }

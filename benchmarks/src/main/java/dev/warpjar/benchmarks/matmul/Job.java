@@ -1,8 +1,7 @@
 package dev.warpjar.benchmarks.matmul;
 
-import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.DeviceArray;
-
+import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.blas.Matmul;
 
 /**

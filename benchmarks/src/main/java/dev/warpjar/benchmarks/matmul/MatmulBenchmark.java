@@ -1,8 +1,8 @@
 package dev.warpjar.benchmarks.matmul;
 
-import dev.warpjar.DeviceArray;
 import dev.warpjar.Backends;
 import dev.warpjar.Device;
+import dev.warpjar.DeviceArray;
 import dev.warpjar.DeviceEvent;
 import dev.warpjar.benchmarks.Bench;
 import dev.warpjar.benchmarks.Benchmark;
@@ -10,7 +10,6 @@ import dev.warpjar.benchmarks.PythonWorker;
 import dev.warpjar.benchmarks.Race;
 import dev.warpjar.benchmarks.Standings;
 import dev.warpjar.benchmarks.Trial;
-import dev.warpjar.benchmarks.Unit;
 import dev.warpjar.blas.Blas;
 import dev.warpjar.blas.Matmul;
 import dev.warpjar.blas.MatmulPath;
@@ -25,8 +24,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Products of normal random numbers: torch, the preferred path, and our own kernels. Each
- * turn is timed by events around its calls, so for a small product it is the call rate that counts.
+ * Products of normal random numbers: torch, the preferred path, and our own kernels. Each turn is
+ * timed by events around its calls, so for a small product it is the call rate that counts.
  */
 public final class MatmulBenchmark implements Benchmark {
   private static final String TORCH = "torch";
@@ -34,20 +33,21 @@ public final class MatmulBenchmark implements Benchmark {
   private static final String OWN = "Warpjar's own kernels";
   private static final String TUNED = "Warpjar, tuned cuBLASLt";
 
-  private static final List<Job> JOBS = List.of(
-Job.cube("bf16", 8192, 10, 0.98, 0.9),
-Job.cube("f16", 4096, 40, 0.98, 0.9),
-Job.cube("fp8", 8192, 10, 0.98, 0),
-Job.cube("int8", 8192, 10, 0, 0),
-Job.cube("f32", 4096, 4, 0.98, 0.7),
-Job.cube("tf32", 4096, 10, 0, 0),
-Job.cube("f64", 4096, 3, 0, 0),
-new Job("bf16", 8, 14336, 4096, 200, 0, 0.9),
-new Job("bf16", 128, 4096, 14336, 200, 0, 0),
-Job.cube("bf16", 1024, 500, 0, 0),
-Job.cube("bf16", 256, 1000, 2, 0));
+  private static final List<Job> JOBS =
+      List.of(
+          Job.cube("bf16", 8192, 10, 0.98, 0.9),
+          Job.cube("f16", 4096, 40, 0.98, 0.9),
+          Job.cube("fp8", 8192, 10, 0.98, 0),
+          Job.cube("int8", 8192, 10, 0, 0),
+          Job.cube("f32", 4096, 4, 0.98, 0.7),
+          Job.cube("tf32", 4096, 10, 0, 0),
+          Job.cube("f64", 4096, 3, 0, 0),
+          new Job("bf16", 8, 14336, 4096, 200, 0, 0.9),
+          new Job("bf16", 128, 4096, 14336, 200, 0, 0),
+          Job.cube("bf16", 1024, 500, 0, 0),
+          Job.cube("bf16", 256, 1000, 2, 0));
 
-@Override
+  @Override
   public String name() {
     return "matmul";
   }
@@ -88,14 +88,14 @@ Job.cube("bf16", 256, 1000, 2, 0));
 
   private static Standings race(Bench bench, Device gpu, @Nullable PythonWorker torch, Job job) {
     Race race = new Race(job.title(), job.unit(), job.calls());
-if (torch != null) {
-race.addForeign(TORCH, torch.trial(job.request()));
-}
-try (Blas blas = Blas.open(gpu);
+    if (torch != null) {
+      race.addForeign(TORCH, torch.trial(job.request()));
+    }
+    try (Blas blas = Blas.open(gpu);
         Blas tuned = Blas.open(gpu);
         DeviceArray.OfFloat one = gpu.upload(new float[] {1});
-Matrices matrices = new Matrices(gpu, job)) {
-Matmul matmul = job.matmul(one);
+        Matrices matrices = new Matrices(gpu, job)) {
+      Matmul matmul = job.matmul(one);
       race.add(PREFERRED, checked(bench, blas, matmul, matrices));
       if (Backends.evidence().orElseThrow().isComplete()) {
         Matmul onLibrary = matmul.via(MatmulPath.CUBLAS_LT);

@@ -10,8 +10,10 @@ import dev.warpjar.model.Dim3;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.spi.AddressChecks;
 import dev.warpjar.spi.ClusterLauncher;
+import dev.warpjar.spi.ClusterOccupancy;
 import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.DependentLauncher;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
@@ -22,6 +24,7 @@ import dev.warpjar.spi.MemoryPools;
 import dev.warpjar.spi.PeerCopies;
 import dev.warpjar.spi.RowCopies;
 import dev.warpjar.spi.StreamPriorities;
+import dev.warpjar.spi.TensorMaps;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -247,6 +250,28 @@ record DriverCall(
       t.queued("launchInClusters", FUNCTION, LAUNCH, cluster, false).makes(launch);
       t.queued("launchInClusters", FUNCTION, LAUNCH, cluster, true)
           .makes(launch + "; cooperative 1");
+      t.of(DependentLauncher.class);
+      t.queued("launchDependent", FUNCTION, LAUNCH, cluster).makes(launch + "; dependent 1");
+      t.of(ClusterOccupancy.class);
+      t.bound("residentClusters", FUNCTION, 128, 99, cluster)
+          .gives(15, "cuOccupancyMaxActiveClusters(F, 128, 99, 2x1x4)");
+      t.of(TensorMaps.class);
+      var tensor =
+          new TensorMaps.Tiled(
+              9,
+              ADDRESS,
+              new long[] {64, 1L << 31},
+              new long[] {2, BYTES},
+              new long[] {32, 8},
+              new long[] {1, 4},
+              3,
+              2,
+              true);
+      byte[] map = new byte[TensorMaps.BYTES];
+      Arrays.fill(map, (byte) 7);
+      t.bound("encodeTiled", tensor)
+          .gives(
+              map, "cuTensorMapEncodeTiled(9, 2, A, 64x2147483648 by B, 32x8 by 1x4, 0, 3, 2, 1)");
     }
   }
 

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * the libraries' handles, a workspace and plans for each stream.
  *
  * <p>A product is queued on its stream like a launch, and can be recorded in a graph. A, B and C
- * are all floats, doubles, halves or bfloat16s, except that C may be floats for the last two. A
- * and B may also be fp8, in either format each, or signed bytes. C is then halves, bfloat16s or
- * floats, or for bytes also ints. Sums are kept in floats, in doubles for doubles and in ints for
- * bytes. An array may be longer than its matrices.
+ * are all floats, doubles, halves or bfloat16s, except that C may be floats for the last two. A and
+ * B may also be fp8, in either format each, or signed bytes. C is then halves, bfloat16s or floats,
+ * or for bytes also ints. Sums are kept in floats, in doubles for doubles and in ints for bytes. An
+ * array may be longer than its matrices.
  */
 public final class Blas implements AutoCloseable {
   private final Device device;
@@ -106,7 +106,8 @@ public final class Blas implements AutoCloseable {
         int fastest = 0;
         try (DeviceArray scratch = lane.key.output.allocate(device, matmul.shape.c().extent())) {
           scratch.asBytes().fill((byte) 0, stream);
-          Runnable product = () -> plan.run(stream, matmul.alpha, a, b, matmul.beta, scratch, bias, matmul.scales);
+          Runnable product =
+              () -> plan.run(stream, matmul.alpha, a, b, matmul.beta, scratch, bias, matmul.scales);
           fastest = Tuner.fastest(plan, stream, product);
           planner.keepTuned(lane.key, fastest);
         } finally {

@@ -1,13 +1,13 @@
 package dev.warpjar.blas;
 
-import dev.warpjar.TensorMap;
-import dev.warpjar.Launch;
 import dev.warpjar.DeviceArray;
-import org.jspecify.annotations.Nullable;
 import dev.warpjar.DeviceStream;
+import dev.warpjar.Launch;
+import dev.warpjar.TensorMap;
 import dev.warpjar.blas.TensorMapCache.Tiling;
 import dev.warpjar.blas.kernels.Hopper;
 import dev.warpjar.blas.kernels.MatmulLayout;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of a kernel of hopper.cu. */
 final class HopperPlan implements Plan {
@@ -29,7 +29,8 @@ final class HopperPlan implements Plan {
   private Launch launch;
   private @Nullable DeviceStream launchStream;
 
-  HopperPlan(Hopper kernels, HopperSchedule schedule, PlanKey key, TensorMapCache maps, String why) {
+  HopperPlan(
+      Hopper kernels, HopperSchedule schedule, PlanKey key, TensorMapCache maps, String why) {
     Shape shape = key.shape;
     this.kernels = kernels;
     this.maps = maps;
@@ -40,9 +41,15 @@ final class HopperPlan implements Plan {
     this.ofC = canStoreBoxes(key) ? new Tiling(shape.c(), key.output, BOX_COLUMNS, BOX_ROWS) : null;
     this.tiles = (int) schedule.tiles(shape);
     this.launch = schedule.launch(shape);
-    this.route = new MatmulRoute(MatmulPath.WARPJAR,
-        "%s of tier sm_90a in clusters of %d%s, on tensor cores; %s"
-            .formatted(tile.in(kernels).signature().name(), schedule.cluster(), schedule.splits() > 1 ? " that split k" : "", why));
+    this.route =
+        new MatmulRoute(
+            MatmulPath.WARPJAR,
+            "%s of tier sm_90a in clusters of %d%s, on tensor cores; %s"
+                .formatted(
+                    tile.in(kernels).signature().name(),
+                    schedule.cluster(),
+                    schedule.splits() > 1 ? " that split k" : "",
+                    why));
   }
 
   /** Tells whether tensor copies can load the operands, and wgmma can multiply them as they lie. */
@@ -80,8 +87,15 @@ final class HopperPlan implements Plan {
 
   @Override
   @SuppressWarnings("ReferenceEquality")
-  public void run(DeviceStream stream, double alpha, DeviceArray a, DeviceArray b, double beta, DeviceArray c,
-      @Nullable DeviceArray bias, @Nullable Scales scales) {
+  public void run(
+      DeviceStream stream,
+      double alpha,
+      DeviceArray a,
+      DeviceArray b,
+      double beta,
+      DeviceArray c,
+      @Nullable DeviceArray bias,
+      @Nullable Scales scales) {
     if (stream != launchStream) {
       launch = launch.on(stream);
       launchStream = stream;
@@ -94,12 +108,29 @@ final class HopperPlan implements Plan {
       case WIDE -> {
         Tiling boxes = beta == 0 ? ofC : null;
         TensorMap out = boxes == null ? left : maps.get(c, boxes); // Not used, if there are none.
-        kernels.multiply128x256(launch, left, right, layout, alpha, beta, c, bias, rows, columns, out, boxes != null, tiles);
+        kernels.multiply128x256(
+            launch,
+            left,
+            right,
+            layout,
+            alpha,
+            beta,
+            c,
+            bias,
+            rows,
+            columns,
+            out,
+            boxes != null,
+            tiles);
       }
-      case LARGE -> kernels.multiply128x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
-case MEDIUM -> kernels.multiply64x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
-      case SMALL -> kernels.multiply64x64(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
-      case FLAT -> kernels.multiply16x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+      case LARGE ->
+          kernels.multiply128x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+      case MEDIUM ->
+          kernels.multiply64x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+      case SMALL ->
+          kernels.multiply64x64(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
+      case FLAT ->
+          kernels.multiply16x128(launch, left, right, layout, alpha, beta, c, bias, rows, columns);
     }
   }
 }

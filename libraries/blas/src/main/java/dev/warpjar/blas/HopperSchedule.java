@@ -1,10 +1,10 @@
 package dev.warpjar.blas;
 
-import java.util.ArrayList;
 import dev.warpjar.Launch;
-import dev.warpjar.model.Dim3;
-import java.util.List;
 import dev.warpjar.blas.kernels.Hopper;
+import dev.warpjar.model.Dim3;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * How a product is spread over a Hopper GPU.
@@ -21,7 +21,10 @@ record HopperSchedule(HopperTile tile, int cluster, int resident) {
     List<HopperSchedule> all = new ArrayList<>();
     for (HopperTile tile : HopperTile.values()) {
       for (int cluster = 1; cluster <= (tile == HopperTile.WIDE ? 2 : MAX_CLUSTER); cluster++) {
-        int resident = tile.in(kernels).occupancy(tile.threads, tile.sharedBytes, Dim3.of(cluster)).blocksPerDevice();
+        int resident =
+            tile.in(kernels)
+                .occupancy(tile.threads, tile.sharedBytes, Dim3.of(cluster))
+                .blocksPerDevice();
         if (resident > 0) {
           all.add(new HopperSchedule(tile, cluster, resident));
         }
@@ -41,13 +44,16 @@ record HopperSchedule(HopperTile tile, int cluster, int resident) {
   double nanos(PlanKey key, int multiprocessors) {
     long turns = Math.ceilDiv(tiles(key.shape) * cluster, Math.min(resident, multiprocessors));
     // Alone, a wide block loads half as much again.
-double step = tile == HopperTile.WIDE && cluster == 1 ? 1.02 * tile.stepNanos : tile.stepNanos;
-double multiplying = turns * step * Math.ceilDiv(steps(key), splits());
-double reading = ((double) key.shape.a().extent() + key.shape.b().extent()) * key.input.bytes / BYTES_PER_NANO;
-return Math.max(multiplying, reading) + turns * tile.tileNanos * (1 + (splits() - 1) / 4.0);
-}
+    double step = tile == HopperTile.WIDE && cluster == 1 ? 1.02 * tile.stepNanos : tile.stepNanos;
+    double multiplying = turns * step * Math.ceilDiv(steps(key), splits());
+    double reading =
+        ((double) key.shape.a().extent() + key.shape.b().extent())
+            * key.input.bytes
+            / BYTES_PER_NANO;
+    return Math.max(multiplying, reading) + turns * tile.tileNanos * (1 + (splits() - 1) / 4.0);
+  }
 
-int splits() {
+  int splits() {
     return tile == HopperTile.WIDE ? 1 : cluster;
   }
 
@@ -63,7 +69,8 @@ int splits() {
 
   Launch launch(Shape shape) {
     long blocks = tiles(shape) * cluster;
-    return Launch.of((int) (tile == HopperTile.WIDE ? Math.min(blocks, resident) : blocks), tile.threads)
+    return Launch.of(
+            (int) (tile == HopperTile.WIDE ? Math.min(blocks, resident) : blocks), tile.threads)
         .withCluster(Dim3.of(cluster))
         .withSharedBytes(tile.sharedBytes)
         .dependent();

@@ -1,19 +1,18 @@
 package dev.warpjar.blas;
 
 import dev.warpjar.Kernel;
-
 import dev.warpjar.blas.kernels.Hopper;
 
 /** The kernels of hopper.cu, by the part of C that a block computes. */
 enum HopperTile {
   /** Its blocks stay resident, and those of a cluster share B. All others' clusters split k. */
   WIDE(128, 256, 384, 4, 570, 3500),
-LARGE(128, 128, 288, 6, 290, 4500),
-MEDIUM(64, 128, 288, 8, 200, 3100),
-SMALL(64, 64, 160, 6, 165, 3000),
-FLAT(16, 128, 288, 11, 155, 2800);
+  LARGE(128, 128, 288, 6, 290, 4500),
+  MEDIUM(64, 128, 288, 8, 200, 3100),
+  SMALL(64, 64, 160, 6, 165, 3000),
+  FLAT(16, 128, 288, 11, 155, 2800);
 
-/** The depth of a step along k. */
+  /** The depth of a step along k. */
   static final int STEP_BYTES = 128;
 
   /** The most rows of op(A), or columns of op(B), in one copy. */
@@ -37,7 +36,8 @@ FLAT(16, 128, 288, 11, 155, 2800);
     this.rows = rows;
     this.columns = columns;
     this.threads = threads;
-    this.sharedBytes = ALIGNMENT + stages * (rows + columns) * STEP_BYTES + (columns == 256 ? BYTES_OF_BOXES : 0);
+    this.sharedBytes =
+        ALIGNMENT + stages * (rows + columns) * STEP_BYTES + (columns == 256 ? BYTES_OF_BOXES : 0);
     this.stepNanos = stepNanos;
     this.tileNanos = tileNanos;
   }
@@ -46,7 +46,7 @@ FLAT(16, 128, 288, 11, 155, 2800);
     return switch (this) {
       case WIDE -> kernels.multiply128x256();
       case LARGE -> kernels.multiply128x128();
-case MEDIUM -> kernels.multiply64x128();
+      case MEDIUM -> kernels.multiply64x128();
       case SMALL -> kernels.multiply64x64();
       case FLAT -> kernels.multiply16x128();
     };

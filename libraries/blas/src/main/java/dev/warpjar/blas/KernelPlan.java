@@ -44,7 +44,7 @@ final class KernelPlan implements Plan {
     this.kernels = kernels;
     this.input = key.input == Precision.TF32 && !tensorTier ? Precision.F32 : key.input;
     this.layout = key.layout(multiplies, smallTiles);
-boolean tensorCores = tensorTier && input != Precision.F32 && input != Precision.F64;
+    boolean tensorCores = tensorTier && input != Precision.F32 && input != Precision.F64;
     this.launch =
         Launch.of(
                 Math.toIntExact(tiles(shape, smallTiles ? SMALL_TILE : TILE)),
@@ -90,8 +90,8 @@ boolean tensorCores = tensorTier && input != Precision.F32 && input != Precision
       case F16 -> kernels.multiplyF16();
       case BF16 -> kernels.multiplyBf16();
       case F64 -> kernels.multiplyF64();
-case E4M3, E5M2 -> kernels.multiplyFp8();
-case I8, I32 -> kernels.multiplyI8();
+      case E4M3, E5M2 -> kernels.multiplyFp8();
+      case I8, I32 -> kernels.multiplyI8();
     };
   }
 
@@ -109,23 +109,24 @@ case I8, I32 -> kernels.multiplyI8();
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray optionalBias, @Nullable Scales scales) {
+      @Nullable DeviceArray optionalBias,
+      @Nullable Scales scales) {
     if (stream != launchStream) {
       launch = launch.on(stream);
       launchStream = stream;
     }
     DeviceArray bias = optionalBias == null ? c : optionalBias; // Not read, if there is none.
     double factor = layout.k() == 0 ? 0 : alpha;
-DeviceArray.OfFloat ofA = scales == null || layout.k() == 0 ? null : scales.ofA();
-DeviceArray.OfFloat ofB = scales == null ? null : scales.ofB();
+    DeviceArray.OfFloat ofA = scales == null || layout.k() == 0 ? null : scales.ofA();
+    DeviceArray.OfFloat ofB = scales == null ? null : scales.ofB();
     switch (input) {
       case F32 -> kernels.multiplyF32(launch, layout, factor, a, b, beta, c, bias);
       case TF32 -> kernels.multiplyTf32(launch, layout, factor, a, b, beta, c, bias);
       case F16 -> kernels.multiplyF16(launch, layout, factor, a, b, beta, c, bias);
       case BF16 -> kernels.multiplyBf16(launch, layout, factor, a, b, beta, c, bias);
       case F64 -> kernels.multiplyF64(launch, layout, factor, a, b, beta, c, bias);
-case E4M3, E5M2 -> kernels.multiplyFp8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
-case I8, I32 -> kernels.multiplyI8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
+      case E4M3, E5M2 -> kernels.multiplyFp8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
+      case I8, I32 -> kernels.multiplyI8(launch, layout, factor, a, b, beta, c, bias, ofA, ofB);
     }
   }
 }

@@ -16,7 +16,7 @@ final class Lane {
   final ReentrantLock lock = new ReentrantLock();
   final PlanKey key = new PlanKey();
   final Workspace workspace = new Workspace();
-final TensorMapCache maps = new TensorMapCache();
+  final TensorMapCache maps = new TensorMapCache();
 
   private final Map<Gemm.Library, Gemm> handles = new EnumMap<>(Gemm.Library.class);
   private final LinkedHashMap<PlanKey, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);

@@ -59,7 +59,8 @@ final class LibraryPlan implements Plan {
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray bias, @Nullable Scales scales) {
+      @Nullable DeviceArray bias,
+      @Nullable Scales scales) {
     DeviceArray scratch = workspace.take(stream, product.workspaceBytes(candidate));
     try (StreamLoan loan = stream.lend()) {
       // The library computes the transposed product, in which B comes first.

@@ -34,7 +34,7 @@ public final class Matmul {
     double beta;
     Activation activation = Activation.NONE;
     boolean tf32;
-@Nullable Scales scales;
+    @Nullable Scales scales;
     @Nullable MatmulPath path;
     @Nullable DeviceStream stream;
 
@@ -59,7 +59,7 @@ public final class Matmul {
     this.settings = s;
     this.alpha = s.alpha;
     this.beta = s.beta;
-this.scales = s.scales;
+    this.scales = s.scales;
     this.stream = s.stream;
     this.shape =
         new Shape(

@@ -21,25 +21,23 @@ final class Operands {
       DeviceArray c,
       PlanKey key) {
     Device device = stream.device();
-Shape shape = matmul.shape;
+    Shape shape = matmul.shape;
     checkFits("A", a, shape.a(), device, shape);
     checkFits("B", b, shape.b(), device, shape);
     checkFits("C", c, shape.c(), device, shape);
     Precision input = Precision.of(a);
     Precision inputB = Precision.of(b);
-Precision output = Precision.of(c);
+    Precision output = Precision.of(c);
     if (input != null && inputB != null && !input.multiplies(inputB)) {
       throw new IllegalArgumentException(
           "Cannot multiply an %s by an %s: their types differ. Convert one to the other's."
               .formatted(a, b));
     }
-    if (input == null
-        || output == null
-        || inputB == null || !input.sumsInto(output)) {
+    if (input == null || output == null || inputB == null || !input.sumsInto(output)) {
       throw new IllegalArgumentException(
           ("Cannot multiply an %s by an %s into an %s. All must be floats, doubles, halves or"
                   + " bfloat16s, except that C may be floats for the last two. A and B may also be fp8 or"
- + " bytes, with a C of halves, bfloat16s or floats, or for bytes of ints.")
+                  + " bytes, with a C of halves, bfloat16s or floats, or for bytes of ints.")
               .formatted(a, b, c));
     }
     if (!shape.c().areMatricesApart()) {
@@ -61,16 +59,17 @@ Precision output = Precision.of(c);
     long addressB;
     long addressC;
     long addressBias;
-long addressesOfScales = 0;
+    long addressesOfScales = 0;
     try (StreamLoan loan = stream.lend()) {
       addressA = loan.address(a);
       addressB = loan.address(b);
       addressC = loan.address(c);
       addressBias = bias == null ? 0 : loan.address(bias);
-if (scales != null) {
-  addressesOfScales = checkScales("The array of A's scales", scales.ofA(), shape.m(), loan, shape, c)
-    | checkScales("The array of B's scales", scales.ofB(), shape.n(), loan, shape, c);
-}
+      if (scales != null) {
+        addressesOfScales =
+            checkScales("The array of A's scales", scales.ofA(), shape.m(), loan, shape, c)
+                | checkScales("The array of B's scales", scales.ofB(), shape.n(), loan, shape, c);
+      }
     }
     checkApart(shape, addressC, output, "A", shape.a(), addressA, input);
     checkApart(shape, addressC, output, "B", shape.b(), addressB, input);
@@ -81,9 +80,9 @@ if (scales != null) {
     key.shape = shape;
     key.input = input == Precision.F32 && shape.tf32() ? Precision.TF32 : input;
     key.inputB = input == inputB ? key.input : inputB;
-key.output = output;
-key.scales = scales == null ? Scales.Kind.NONE : scales.kind();
-key.areScalesAligned = addressesOfScales % 16 == 0;
+    key.output = output;
+    key.scales = scales == null ? Scales.Kind.NONE : scales.kind();
+    key.areScalesAligned = addressesOfScales % 16 == 0;
     key.alignmentA = shape.a().alignment(addressA, input.bytes);
     key.alignmentB = shape.b().alignment(addressB, input.bytes);
     key.alignmentC = shape.c().alignment(addressC, output.bytes);
@@ -91,8 +90,10 @@ key.areScalesAligned = addressesOfScales % 16 == 0;
   }
 
   private static void checkWholeNumbers(Matmul matmul) {
-    if ((matmul.alpha != 0 && matmul.alpha != 1) || (matmul.beta != 0 && matmul.beta != 1)
-        || matmul.scales != null || matmul.shape.activation() == Activation.GELU) {
+    if ((matmul.alpha != 0 && matmul.alpha != 1)
+        || (matmul.beta != 0 && matmul.beta != 1)
+        || matmul.scales != null
+        || matmul.shape.activation() == Activation.GELU) {
       throw new IllegalArgumentException(
           "A C of ints is exact, so its alpha and beta are 0 or 1, and it takes neither scales nor"
               + " GELU. Give a C of floats, halves or bfloat16s for those.");
@@ -105,7 +106,8 @@ key.areScalesAligned = addressesOfScales % 16 == 0;
     checkUsable(name, scales, c.device());
     if (scales.length() != 1 && scales.length() != count) {
       throw new IllegalArgumentException(
-          "%s is an %s, but the product has %s. Give 1 or %d.".formatted(name, scales, shape, count));
+          "%s is an %s, but the product has %s. Give 1 or %d."
+              .formatted(name, scales, shape, count));
     }
     long address = loan.address(scales);
     int bytes = Objects.requireNonNull(Precision.of(c)).bytes;

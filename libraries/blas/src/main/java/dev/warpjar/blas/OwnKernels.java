@@ -1,17 +1,17 @@
 package dev.warpjar.blas;
 
-import dev.warpjar.model.WarpjarException;
-import dev.warpjar.model.DeviceCaps;
-import dev.warpjar.model.DeviceFeature;
-import java.util.List;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.Device;
 import dev.warpjar.blas.kernels.Hopper;
 import dev.warpjar.blas.kernels.Products;
+import dev.warpjar.model.DeviceCaps;
+import dev.warpjar.model.DeviceFeature;
+import dev.warpjar.model.ModuleLoadException;
+import dev.warpjar.model.WarpjarException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Warpjar's own kernels on one device. Each area is loaded when a product first needs it. */
 final class OwnKernels {
@@ -19,7 +19,7 @@ final class OwnKernels {
   private final Predicate<HopperSchedule> allowed;
   private @Nullable Products products;
   private @Nullable Hopper hopper;
-private String whyNotHopper = "";
+  private String whyNotHopper = "";
   private @Nullable List<HopperSchedule> schedules;
 
   /** Takes the fastest of the schedules that are allowed. */
@@ -66,16 +66,16 @@ private String whyNotHopper = "";
     try {
       return Hopper.load(device);
     } catch (WarpjarException e) {
-if (!(e instanceof ModuleLoadException)) {
-Refusal.rethrowUnlessTheLibraryFailed(e);
-}
-// Most likely a tier limit rules it out.
-whyNotHopper = "; " + String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-return null;
-}
-}
+      if (!(e instanceof ModuleLoadException)) {
+        Refusal.rethrowUnlessTheLibraryFailed(e);
+      }
+      // Most likely a tier limit rules it out.
+      whyNotHopper = "; " + String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      return null;
+    }
+  }
 
-synchronized void close() {
+  synchronized void close() {
     if (products != null) {
       products.close();
     }

@@ -16,7 +16,8 @@ interface Plan {
       DeviceArray b,
       double beta,
       DeviceArray c,
-      @Nullable DeviceArray bias, @Nullable Scales scales);
+      @Nullable DeviceArray bias,
+      @Nullable Scales scales);
 
   default void close() {}
 }

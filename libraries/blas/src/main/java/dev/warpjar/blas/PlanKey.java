@@ -11,14 +11,15 @@ import dev.warpjar.spi.toolkit.Gemm;
 final class PlanKey {
   Shape shape = Matmul.of(0, 0, 0).shape;
   Precision input = Precision.F32;
+
   /** The type of B, which differs from A's only between the formats of fp8. */
-Precision inputB = Precision.F32;
+  Precision inputB = Precision.F32;
 
-Precision output = Precision.F32;
-Scales.Kind scales = Scales.Kind.NONE;
+  Precision output = Precision.F32;
+  Scales.Kind scales = Scales.Kind.NONE;
 
-/** Whether both arrays of scales start at multiples of 16 bytes. */
-boolean areScalesAligned;
+  /** Whether both arrays of scales start at multiples of 16 bytes. */
+  boolean areScalesAligned;
 
   int alignmentA;
   int alignmentB;
@@ -35,9 +36,9 @@ boolean areScalesAligned;
     copy.shape = shape;
     copy.input = input;
     copy.inputB = inputB;
-copy.output = output;
-copy.scales = scales;
-copy.areScalesAligned = areScalesAligned;
+    copy.output = output;
+    copy.scales = scales;
+    copy.areScalesAligned = areScalesAligned;
     copy.alignmentA = alignmentA;
     copy.alignmentB = alignmentB;
     copy.alignmentC = alignmentC;
@@ -70,25 +71,43 @@ copy.areScalesAligned = areScalesAligned;
         matrix(shape.a(), input, alignmentA),
         matrix(shape.c(), output, alignmentC),
         input.compute,
-        withEpilogue ? alignmentBias : 0, activation,
-switch (scales) {
-case NONE -> Gemm.Scaling.NONE;
-case WHOLE -> Gemm.Scaling.WHOLE;
-case ROWS, COLUMNS, ROWS_AND_COLUMNS -> Gemm.Scaling.VECTORS;
-});
+        withEpilogue ? alignmentBias : 0,
+        activation,
+        switch (scales) {
+          case NONE -> Gemm.Scaling.NONE;
+          case WHOLE -> Gemm.Scaling.WHOLE;
+          case ROWS, COLUMNS, ROWS_AND_COLUMNS -> Gemm.Scaling.VECTORS;
+        });
   }
 
   /** Restates the product for our own kernels. Without {@code multiplies}, k is 0. */
   MatmulLayout layout(boolean multiplies, boolean smallTiles) {
-    int activation = switch (shape.activation()) {
-      case NONE -> 0;
-      case RELU -> 1;
-      case GELU -> 2;
-    };
+    int activation =
+        switch (shape.activation()) {
+          case NONE -> 0;
+          case RELU -> 1;
+          case GELU -> 2;
+        };
     return new MatmulLayout(
-        shape.a().stride(), shape.b().stride(), shape.c().stride(), shape.m(), shape.n(), multiplies ? shape.k() : 0,
-        shape.a().leading(), shape.b().leading(), shape.c().leading(), activation, input.code(), inputB.code(), output.code(),
-        shape.a().transposed(), shape.b().transposed(), alignmentBias != 0, scales.hasRows(), scales.hasColumns(), smallTiles);
+        shape.a().stride(),
+        shape.b().stride(),
+        shape.c().stride(),
+        shape.m(),
+        shape.n(),
+        multiplies ? shape.k() : 0,
+        shape.a().leading(),
+        shape.b().leading(),
+        shape.c().leading(),
+        activation,
+        input.code(),
+        inputB.code(),
+        output.code(),
+        shape.a().transposed(),
+        shape.b().transposed(),
+        alignmentBias != 0,
+        scales.hasRows(),
+        scales.hasColumns(),
+        smallTiles);
   }
 
   private static Gemm.Matrix matrix(Storage storage, Precision type, int alignment) {
@@ -99,7 +118,9 @@ case ROWS, COLUMNS, ROWS_AND_COLUMNS -> Gemm.Scaling.VECTORS;
   /** Packs everything but the shape. An alignment needs nine bits. */
   private long traits() {
     long alignments = (alignmentA * 512L + alignmentB) * 512 + alignmentC;
-    return (alignments * 512 + alignmentBias) * 4 + (areScalesAligned ? 2 : 0) + (productIsZero ? 1 : 0);
+    return (alignments * 512 + alignmentBias) * 4
+        + (areScalesAligned ? 2 : 0)
+        + (productIsZero ? 1 : 0);
   }
 
   @Override
@@ -107,7 +128,9 @@ case ROWS, COLUMNS, ROWS_AND_COLUMNS -> Gemm.Scaling.VECTORS;
     return other instanceof PlanKey key
         && traits() == key.traits()
         && input == key.input
-        && inputB == key.inputB && scales == key.scales && output == key.output
+        && inputB == key.inputB
+        && scales == key.scales
+        && output == key.output
         && shape.equals(key.shape);
   }
 

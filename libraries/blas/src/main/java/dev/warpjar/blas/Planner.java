@@ -1,7 +1,6 @@
 package dev.warpjar.blas;
 
 import dev.warpjar.Device;
-import dev.warpjar.blas.kernels.Products;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.spi.toolkit.Gemm;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses each product's path: the first that can compute it, unless one is demanded. */
 final class Planner {
@@ -24,7 +22,7 @@ final class Planner {
   private final OwnKernels kernels;
 
   Planner(Device device, Libraries libraries, OwnKernels kernels) {
-this.kernels = kernels;
+    this.kernels = kernels;
     this.device = device;
     this.libraries = libraries;
   }
@@ -111,13 +109,14 @@ this.kernels = kernels;
       throws Refusal {
     Gemm.Library library = path == MatmulPath.CUBLAS ? Gemm.Library.CUBLAS : Gemm.Library.CUBLAS_LT;
     Refusal.throwIfPresent(libraries.obstacle(library, key.input));
-Refusal.throwIfPresent(obstacleOfEightBits(key));
+    Refusal.throwIfPresent(obstacleOfEightBits(key));
     try {
       Gemm gemm = lane.handle(library, libraries::open);
       if (key.input.isHalf()) {
         Refusal.throwIfPresent(KnownAnswer.verdict(device, path, gemm, key.input));
       }
-      Optional<Gemm.Plan> fused = mayFuse(key) ? plan(gemm, key.columnMajor(true)) : Optional.empty();
+      Optional<Gemm.Plan> fused =
+          mayFuse(key) ? plan(gemm, key.columnMajor(true)) : Optional.empty();
       if (fused.isPresent()) {
         return new LibraryPlan(path, fused.get(), null, lane.workspace, why);
       }
@@ -140,10 +139,13 @@ Refusal.throwIfPresent(obstacleOfEightBits(key));
     if (key.input == Precision.I8 && key.output != Precision.I32) {
       return Optional.of("it sums bytes only into ints");
     }
-    if (key.scales.hasRows() != key.scales.hasColumns() || (key.scales.hasRows() && key.shape.batch() > 1)) {
+    if (key.scales.hasRows() != key.scales.hasColumns()
+        || (key.scales.hasRows() && key.shape.batch() > 1)) {
       return Optional.of("it scales either whole matrices, or the rows and columns of one product");
     }
-    return key.areScalesAligned ? Optional.empty() : Optional.of("it needs scales that start at multiples of 16 bytes");
+    return key.areScalesAligned
+        ? Optional.empty()
+        : Optional.of("it needs scales that start at multiples of 16 bytes");
   }
 
   private static boolean mayFuse(PlanKey key) {
@@ -162,6 +164,6 @@ Refusal.throwIfPresent(obstacleOfEightBits(key));
   }
 
   void close() {
-kernels.close();
-}
+    kernels.close();
+  }
 }

@@ -1,11 +1,13 @@
 package dev.warpjar.blas;
 
-import org.jspecify.annotations.Nullable;
-import dev.warpjar.spi.toolkit.Gemm;
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
+import dev.warpjar.spi.toolkit.Gemm;
+import org.jspecify.annotations.Nullable;
 
-/** The element type of an operand, and the arithmetic that goes with it. The kernels use the order. */
+/**
+ * The element type of an operand, and the arithmetic that goes with it. The kernels use the order.
+ */
 enum Precision {
   F32(Gemm.Element.F32, Gemm.Compute.F32, 4),
   TF32(Gemm.Element.F32, Gemm.Compute.TF32, 4),

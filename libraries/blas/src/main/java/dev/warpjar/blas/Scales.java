@@ -2,7 +2,9 @@ package dev.warpjar.blas;
 
 import dev.warpjar.DeviceArray;
 
-/** The factors of a quantised product: one for all of A or one a row, and likewise for B's columns. */
+/**
+ * The factors of a quantised product: one for all of A or one a row, and likewise for B's columns.
+ */
 record Scales(DeviceArray.OfFloat ofA, DeviceArray.OfFloat ofB) {
   /** What a plan knows of them. */
   enum Kind {

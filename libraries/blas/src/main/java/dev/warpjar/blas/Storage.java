@@ -50,7 +50,8 @@ record Storage(int rows, int columns, boolean transposed, int leading, int count
 
   /** Tells whether a run of bytes lies anywhere between this one's first and last. */
   boolean overlaps(long address, int bytes, long runAddress, long runBytes) {
-    return Math.max(address, runAddress) < Math.min(address + extent() * bytes, runAddress + runBytes);
+    return Math.max(address, runAddress)
+        < Math.min(address + extent() * bytes, runAddress + runBytes);
   }
 
   private boolean keepsItsColumns(long pitch, int bytes) {

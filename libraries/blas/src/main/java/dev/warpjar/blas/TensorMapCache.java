@@ -2,11 +2,13 @@ package dev.warpjar.blas;
 
 import dev.warpjar.DeviceArray;
 import dev.warpjar.TensorMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.LinkedHashMap;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A stream's latest tensor maps, so that a product of arrays that it has seen allocates nothing. */
+/**
+ * A stream's latest tensor maps, so that a product of arrays that it has seen allocates nothing.
+ */
 final class TensorMapCache {
   /** Enough for every matrix of a large model. */
   private static final int MAX_MAPS = 4096;
@@ -35,7 +37,9 @@ final class TensorMapCache {
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Key key && Objects.equals(array, key.array) && Objects.equals(tiling, key.tiling);
+      return other instanceof Key key
+          && Objects.equals(array, key.array)
+          && Objects.equals(tiling, key.tiling);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.warpjar.blas;
 
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.warpjar.Device;
@@ -10,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * One product on random data, checked against doubles within the bound that docs/blas.md states. It
@@ -34,11 +34,14 @@ final class Case {
   Activation activation = Activation.NONE;
   boolean floatOutput;
 
-/** For 8-bit operands: one of C's types by its number, the scales, and whether B has the other fp8. */
-int outputChoice;
+  /**
+   * For 8-bit operands: one of C's types by its number, the scales, and whether B has the other
+   * fp8.
+   */
+  int outputChoice;
 
-Scales.Kind scales = Scales.Kind.NONE;
-boolean mixesFormats;
+  Scales.Kind scales = Scales.Kind.NONE;
+  boolean mixesFormats;
 
   Case(int m, int n, int k) {
     this.m = m;
@@ -65,9 +68,9 @@ boolean mixesFormats;
     it.bias = random.nextBoolean();
     it.activation = List.of(Activation.values()).get(random.nextInt(3));
     it.floatOutput = random.nextInt(3) == 0;
-it.outputChoice = random.nextInt(12);
-it.scales = List.of(Scales.Kind.values()).get(random.nextInt(5));
-it.mixesFormats = random.nextBoolean();
+    it.outputChoice = random.nextInt(12);
+    it.scales = List.of(Scales.Kind.values()).get(random.nextInt(5));
+    it.mixesFormats = random.nextBoolean();
     return it;
   }
 
@@ -81,18 +84,24 @@ it.mixesFormats = random.nextBoolean();
   /** Runs the product and checks it. */
   MatmulRoute check(Device device, Blas blas, Precision type, UnaryOperator<Matmul> options) {
     Precision output = outputOf(type);
-Precision typeB = !mixesFormats || !type.isFloat8() ? type : type == Precision.E4M3 ? Precision.E5M2 : Precision.E4M3;
-boolean exact = output == Precision.I32;
-double alpha = exact ? Math.abs(Math.signum(this.alpha)) : this.alpha;
-double beta = exact ? Math.signum(this.beta) : this.beta;
-Activation activation = exact && this.activation == Activation.GELU ? Activation.RELU : this.activation;
-Scales.Kind scales = type.bytes == 1 && !exact ? this.scales : Scales.Kind.NONE;
+    Precision typeB =
+        !mixesFormats || !type.isFloat8()
+            ? type
+            : type == Precision.E4M3 ? Precision.E5M2 : Precision.E4M3;
+    boolean exact = output == Precision.I32;
+    double alpha = exact ? Math.abs(Math.signum(this.alpha)) : this.alpha;
+    double beta = exact ? Math.signum(this.beta) : this.beta;
+    Activation activation =
+        exact && this.activation == Activation.GELU ? Activation.RELU : this.activation;
+    Scales.Kind scales = type.bytes == 1 && !exact ? this.scales : Scales.Kind.NONE;
     List<DeviceArray> owned = new ArrayList<>();
     Random random = new Random(31L * m + n);
     Matrix a = matrix(device, type, transposeA ? k : m, transposeA ? m : k, batch, random, owned);
     Matrix b =
         matrix(
-            device, typeB, transposeB ? n : k,
+            device,
+            typeB,
+            transposeB ? n : k,
             transposeB ? k : n,
             sharedB ? 1 : batch,
             random,
@@ -108,15 +117,19 @@ Scales.Kind scales = type.bytes == 1 && !exact ? this.scales : Scales.Kind.NONE;
             .withBeta(beta)
             .withActivation(activation);
     double[] ofRows = {1};
-double[] ofColumns = {1};
-if (scales != Scales.Kind.NONE) {
-  Matrix rows = matrix(device, Precision.F32, 1, scales.hasRows() ? m : 1, 1, random, owned);
-  Matrix columns = matrix(device, Precision.F32, 1, scales.hasColumns() ? n : 1, 1, random, owned);
-  ofRows = rows.values;
-  ofColumns = columns.values;
-  matmul = matmul.withScales(rows.array.slice(0, scales.hasRows() ? m : 1).asFloats(), columns.array.slice(0, scales.hasColumns() ? n : 1).asFloats());
-}
-matmul = transposeA ? matmul.withTransposedA() : matmul;
+    double[] ofColumns = {1};
+    if (scales != Scales.Kind.NONE) {
+      Matrix rows = matrix(device, Precision.F32, 1, scales.hasRows() ? m : 1, 1, random, owned);
+      Matrix columns =
+          matrix(device, Precision.F32, 1, scales.hasColumns() ? n : 1, 1, random, owned);
+      ofRows = rows.values;
+      ofColumns = columns.values;
+      matmul =
+          matmul.withScales(
+              rows.array.slice(0, scales.hasRows() ? m : 1).asFloats(),
+              columns.array.slice(0, scales.hasColumns() ? n : 1).asFloats());
+    }
+    matmul = transposeA ? matmul.withTransposedA() : matmul;
     matmul = transposeB ? matmul.withTransposedB() : matmul;
     matmul = options.apply(type == Precision.TF32 ? matmul.withTf32() : matmul);
     MatmulRoute route =
@@ -138,18 +151,22 @@ matmul = transposeA ? matmul.withTransposedA() : matmul;
       }
       double old = beta == 0 ? 0 : beta * c.at(matrix, row, column);
       double shift = bias ? added.at(0, 0, column) : 0;
-      double factor = alpha * ofRows[scales.hasRows() ? row : 0] * ofColumns[scales.hasColumns() ? column : 0];
-double sum = old + shift;
+      double factor =
+          alpha * ofRows[scales.hasRows() ? row : 0] * ofColumns[scales.hasColumns() ? column : 0];
+      double sum = old + shift;
       double magnitude = Math.abs(old) + Math.abs(shift);
       for (int step = 0; step < k; step++) {
-        double term = factor
+        double term =
+            factor
                 * (transposeA ? a.at(matrix, step, row) : a.at(matrix, row, step))
                 * (transposeB ? b.at(matrix, column, step) : b.at(matrix, step, column));
         sum += term;
         magnitude += Math.abs(term);
       }
       double bound =
-          exact ? 0 : magnitude * relativeBound(type, output) + (output == Precision.F16 ? 0x1p-24 : 0);
+          exact
+              ? 0
+              : magnitude * relativeBound(type, output) + (output == Precision.F16 ? 0x1p-24 : 0);
       if (!(Math.abs(found[i] - activate(activation, sum)) <= bound)) {
         fail(
             "%s in %s by %s: [%d][%d][%d] is %s, not within %s of %s",
@@ -162,25 +179,27 @@ double sum = old + shift;
   private Precision outputOf(Precision type) {
     if (type.bytes == 1) {
       // Unscaled sums of bytes are too large for halves.
-      return List.of(Precision.BF16, Precision.F32, type == Precision.I8 ? Precision.I32 : Precision.F16).get(outputChoice % 3);
+      return List.of(
+              Precision.BF16, Precision.F32, type == Precision.I8 ? Precision.I32 : Precision.F16)
+          .get(outputChoice % 3);
     }
     return floatOutput && type.isHalf() ? Precision.F32 : type;
   }
 
   private double relativeBound(Precision type, Precision output) {
-    double summing = switch (type) {
-case F64 -> (k + 4) * 0x1p-52;
-case E4M3, E5M2 -> (k + 8) * 0x1p-23 + 0x1p-8;
-case I8 -> 0x1p-20;
-default -> (k + 4) * 0x1p-23;
-};
+    double summing =
+        switch (type) {
+          case F64 -> (k + 4) * 0x1p-52;
+          case E4M3, E5M2 -> (k + 8) * 0x1p-23 + 0x1p-8;
+          case I8 -> 0x1p-20;
+          default -> (k + 4) * 0x1p-23;
+        };
     double rounding =
         switch (output) {
-          
           case TF32 -> 0x1p-9;
           case F16 -> 0x1p-10;
           case BF16 -> 0x1p-7;
-default -> 0;
+          default -> 0;
         };
     double gelu = type == Precision.F64 ? 0x1p-50 : 0x1p-16;
     return activation == Activation.GELU ? 1.2 * (summing + rounding) + gelu : summing + rounding;
@@ -227,16 +246,17 @@ default -> 0;
       case DeviceArray.OfHalf it -> it.copyFrom(floats);
       case DeviceArray.OfBFloat16 it -> it.copyFrom(floats);
       case DeviceArray.OfE4m3 it -> it.copyFrom(floats);
-case DeviceArray.OfE5m2 it -> it.copyFrom(floats);
-case DeviceArray.OfInt it -> it.copyFrom(Arrays.stream(values).mapToInt(Case::whole).toArray());
-case DeviceArray.OfByte it -> {
-  byte[] bytes = new byte[values.length];
-  for (int i = 0; i < bytes.length; i++) {
-    bytes[i] = (byte) whole(values[i]);
-  }
-  it.copyFrom(bytes);
-}
-default -> array.asFloats().copyFrom(floats);
+      case DeviceArray.OfE5m2 it -> it.copyFrom(floats);
+      case DeviceArray.OfInt it ->
+          it.copyFrom(Arrays.stream(values).mapToInt(Case::whole).toArray());
+      case DeviceArray.OfByte it -> {
+        byte[] bytes = new byte[values.length];
+        for (int i = 0; i < bytes.length; i++) {
+          bytes[i] = (byte) whole(values[i]);
+        }
+        it.copyFrom(bytes);
+      }
+      default -> array.asFloats().copyFrom(floats);
     }
   }
 
@@ -260,8 +280,8 @@ default -> array.asFloats().copyFrom(floats);
           case DeviceArray.OfHalf it -> it.toArray();
           case DeviceArray.OfBFloat16 it -> it.toArray();
           case DeviceArray.OfE4m3 it -> it.toArray();
-case DeviceArray.OfE5m2 it -> it.toArray();
-default -> array.asFloats().toArray();
+          case DeviceArray.OfE5m2 it -> it.toArray();
+          default -> array.asFloats().toArray();
         };
     double[] values = new double[floats.length];
     Arrays.setAll(values, i -> floats[i]);
@@ -282,6 +302,10 @@ default -> array.asFloats().toArray();
             batch,
             beta,
             bias,
-            activation, floatOutput, outputChoice % 3, scales, mixesFormats);
+            activation,
+            floatOutput,
+            outputChoice % 3,
+            scales,
+            mixesFormats);
   }
 }

@@ -1,14 +1,21 @@
 package dev.warpjar.blas;
 
-import java.util.Optional;
-import java.util.List;
-import dev.warpjar.Device;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpjar.Device;
+import java.util.List;
+import java.util.Optional;
 
 /** Products that reach every branch of one of hopper.cu's kernels. */
 final class HopperCases {
   static final List<Precision> TYPES =
-      List.of(Precision.F16, Precision.BF16, Precision.TF32, Precision.E4M3, Precision.E5M2, Precision.I8);
+      List.of(
+          Precision.F16,
+          Precision.BF16,
+          Precision.TF32,
+          Precision.E4M3,
+          Precision.E5M2,
+          Precision.I8);
 
   private HopperCases() {}
 
@@ -17,15 +24,21 @@ final class HopperCases {
     var kernels = new OwnKernels(device, way -> way.tile() == tile && way.cluster() == cluster);
     try (Blas blas = new Blas(device, Optional::empty, kernels)) {
       assertThat(it.check(device, blas, type, m -> m).reason())
-          .contains("multiply%dx%d of tier sm_90a in clusters of %d".formatted(tile.rows, tile.columns, cluster));
+          .contains(
+              "multiply%dx%d of tier sm_90a in clusters of %d"
+                  .formatted(tile.rows, tile.columns, cluster));
     }
   }
 
-  /** Returns one of these sizes. Every other seed has no epilogue, and the first four differ in their transposes. */
+  /**
+   * Returns one of these sizes. Every other seed has no epilogue, and the first four differ in
+   * their transposes.
+   */
   static Case of(HopperTile tile, Precision type, int seed, int m, int n, int steps) {
     Case varied = Case.varied(seed * 9 + type.code(), 1);
     boolean isPlain = seed % 2 == 0;
-    Case it = new Case(m, isPlain ? n / 8 * 8 : n, steps * HopperTile.STEP_BYTES / type.bytes - seed % 7);
+    Case it =
+        new Case(m, isPlain ? n / 8 * 8 : n, steps * HopperTile.STEP_BYTES / type.bytes - seed % 7);
     int transposes = type.isHalf() ? seed + type.code() : 2;
     it.transposeA = (transposes & 1) != 0 && tile != HopperTile.FLAT;
     it.transposeB = (transposes & 2) != 0;

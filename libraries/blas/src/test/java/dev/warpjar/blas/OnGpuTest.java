@@ -1,6 +1,5 @@
 package dev.warpjar.blas;
 
-import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -17,6 +16,7 @@ import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.ptx.PtxTier;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -88,7 +88,8 @@ class OnGpuTest {
   @CsvSource({"ffm, sm_90a", "ffm, sm_80", "ffm, sm_75", "jcuda, sm_90a"})
   void eightBitProductsMatchTheReference(String backend, String tier) {
     DeviceOptions options = DeviceOptions.DEFAULT.withTierLimit(PtxTier.parse(tier));
-    try (Device device = open(backend, MatmulPath.WARPJAR, options); Blas blas = Blas.open(device)) {
+    try (Device device = open(backend, MatmulPath.WARPJAR, options);
+        Blas blas = Blas.open(device)) {
       List<Executable> checks = new ArrayList<>();
       for (Precision type : EnumSet.range(Precision.E4M3, Precision.I8)) {
         for (int i = 0; i < 32; i++) {
@@ -103,14 +104,17 @@ class OnGpuTest {
   /** Only B is transposed, as the library requires. */
   @Test
   void cublasLtMultipliesEightBitsAndPassesOnWhatItCannot() {
-    try (Device device = open(MatmulPath.CUBLAS_LT); Blas blas = Blas.open(device)) {
+    try (Device device = open(MatmulPath.CUBLAS_LT);
+        Blas blas = Blas.open(device)) {
       assumeTrue(device.caps().capability().major() == 9, "what the library takes varies by GPU");
       List<Executable> checks = new ArrayList<>();
       for (Precision type : EnumSet.range(Precision.E4M3, Precision.I8)) {
         for (int seed = 0; seed < 40; seed++) {
           Case it = HopperCases.of(HopperTile.WIDE, type, seed, 48, 96, seed == 0 ? 40 : 2);
-          boolean isTaken = seed % 14 == 0 && type != Precision.I8 && (type == Precision.E4M3 || it.mixesFormats);
-          checks.add(() -> it.check(device, blas, type, m -> isTaken ? m.via(MatmulPath.CUBLAS_LT) : m));
+          boolean isTaken =
+              seed % 14 == 0 && type != Precision.I8 && (type == Precision.E4M3 || it.mixesFormats);
+          checks.add(
+              () -> it.check(device, blas, type, m -> isTaken ? m.via(MatmulPath.CUBLAS_LT) : m));
         }
         for (int i = 0; i < 24; i++) {
           Case it = new Case(64, 96, 256);

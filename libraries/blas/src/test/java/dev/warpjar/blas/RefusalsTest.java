@@ -124,4 +124,28 @@ class RefusalsTest {
         .hasMessageContainingAll("not CUBLAS", "backend fake");
     assertThat(device.isClosed()).isFalse();
   }
+
+  @Test
+  void wrongEightBitProducts() {
+    refuses(matmul, a.asE4m3s(), b.asBytes(), c, "types differ");
+    refuses(matmul, a.asE4m3s(), b.asE5m2s(), c.asInts(), "100 ints", "fp8");
+    refuses(matmul.withAlpha(2), a.asBytes(), b.asBytes(), c.asInts(), "0 or 1");
+    refuses(matmul.withActivation(Activation.GELU), a.asBytes(), b.asBytes(), c.asInts(), "GELU");
+  }
+
+  @Test
+  void wrongScales() {
+    DeviceArray.OfFloat one = device.allocateFloats(1);
+    DeviceArray.OfFloat three = device.allocateFloats(3);
+    refuses(matmul.withScales(one, one), a, b, c, "Only fp8 and bytes");
+    refuses(matmul.withScales(one, one), a.asBytes(), b.asBytes(), c.asInts(), "neither scales");
+    refuses(
+        matmul.withScales(three, three), a.asE4m3s(), b.asE4m3s(), c, "A's scales", "Give 1 or 2");
+    refuses(
+        matmul.withScales(one, c.asFloats().slice(5, 3)),
+        a.asE4m3s(),
+        b.asE4m3s(),
+        c,
+        "B's scales overlaps C");
+  }
 }

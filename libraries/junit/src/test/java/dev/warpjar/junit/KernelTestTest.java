@@ -196,8 +196,8 @@ class KernelTestTest {
 
   @ParameterizedTest
   @CsvSource({
-    "needsAnInstruction, warpgroup",
-    "needsAnInstructionUnawaited, warpgroup",
+    "needsAnInstruction, tcgen05",
+    "needsAnInstructionUnawaited, tcgen05",
     "needsAFeature, CLUSTER_LAUNCH"
   })
   void aTierThatNeedsWhatTheFakeLacksIsSkippedAndTheNextRuns(String sample, String reason) {
@@ -361,47 +361,47 @@ class KernelTestTest {
       downloadsNothing(gpu);
     }
 
-    private static Tiers withWarpgroups() {
+    private static Tiers withTensorMemory() {
       Map<PtxTier, String> variants =
           Map.of(
               PtxTier.parse("sm_75"),
               storing("75"),
               PtxTier.parse("sm_90"),
-              storing("90").replace("ret;", "wgmma.fence.sync.aligned; ret;"));
+              storing("90").replace("ret;", "tcgen05.fence::before_thread_sync; ret;"));
       return new Tiers(
           "tiers", AreaPtx.fixture(variants), PtxSummary.parse(storing("0")).kernels());
     }
 
     @KernelTest
     void needsAnInstruction(Device gpu) {
-      noteTier(gpu, withWarpgroups());
+      noteTier(gpu, withTensorMemory());
     }
 
     @KernelTest
     void needsAnInstructionUnawaited(Device gpu) {
-      KernelModule module = gpu.load(withWarpgroups());
+      KernelModule module = gpu.load(withTensorMemory());
       if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
         try (var out = gpu.allocateInts(1)) {
           module.kernel("store").launch(Launch.of(1, 1), out);
         }
       } else {
-        noteTier(gpu, withWarpgroups());
+        noteTier(gpu, withTensorMemory());
       }
     }
 
-    @KernelTest
+    @KernelTest(profiles = "sm_80")
     void needsAFeature(Device gpu) {
-      KernelModule module = gpu.load(Tiers.of(75, 90));
-      if (module.request().tier().equals(PtxTier.parse("sm_90"))) {
+      KernelModule module = gpu.load(Tiers.of(75, 80));
+      if (module.request().tier().equals(PtxTier.parse("sm_80"))) {
         module.kernel("store").launch(Launch.of(2, 1).withCluster(Dim3.of(2)), 0L);
       }
-      noteTier(gpu, Tiers.of(75, 90));
+      noteTier(gpu, Tiers.of(75, 80));
     }
 
     @KernelTest
     void racesAndNeedsAnInstruction(Device gpu) {
       try (DeviceArray.OfInt out = gpu.allocateInts(1)) {
-        gpu.loadPtx(storing("%tid.x").replace("ret;", "wgmma.fence.sync.aligned; ret;"))
+        gpu.loadPtx(storing("%tid.x").replace("ret;", "tcgen05.fence::before_thread_sync; ret;"))
             .kernel("store")
             .launch(Launch.of(1, 64), out);
         gpu.synchronize();

@@ -1,12 +1,12 @@
 package dev.warpjar.tck.bench;
 
-import dev.warpjar.spi.DependentLauncher;
 import static dev.warpjar.tck.bench.DriverBench.ONE_THREAD;
 
 import dev.warpjar.Launch;
 import dev.warpjar.model.Dim3;
 import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
+import dev.warpjar.spi.DependentLauncher;
 import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
@@ -25,7 +25,9 @@ public enum Launcher implements Way {
   COOPERATIVE("launchCooperative", ""),
   CLUSTERS("launchInClusters", ""),
   COOPERATIVE_CLUSTERS("launchInClusters", "cooperative"),
-  DEPENDENT("launchDependent", ""), GRAPH("launch launchGraph", "captured"), DEPENDENT_GRAPH("launchDependent launchGraph", "captured"),
+  DEPENDENT("launchDependent", ""),
+  GRAPH("launch launchGraph", "captured"),
+  DEPENDENT_GRAPH("launchDependent launchGraph", "captured"),
   COOPERATIVE_GRAPH("launchCooperative launchGraph", "captured"),
   CLUSTERS_GRAPH("launchInClusters launchGraph", "captured"),
   UPDATED_GRAPH("launch tryUpdate launchGraph", "captured as an update"),
@@ -61,7 +63,9 @@ public enum Launcher implements Way {
       case COOPERATIVE -> bench.has(CooperativeLauncher.class, DeviceAttribute.COOPERATIVE_LAUNCH);
       case CLUSTERS -> bench.has(ClusterLauncher.class, DeviceAttribute.CLUSTER_LAUNCH);
       case COOPERATIVE_CLUSTERS -> CLUSTERS.isOffered(bench) && COOPERATIVE.isOffered(bench);
-      case DEPENDENT -> bench.has(DependentLauncher.class, DeviceAttribute.CLUSTER_LAUNCH); case DEPENDENT_GRAPH -> DEPENDENT.isOffered(bench) && GRAPH.isOffered(bench); case GRAPH, UPDATED_GRAPH -> bench.has(Graphs.class);
+      case DEPENDENT -> bench.has(DependentLauncher.class, DeviceAttribute.CLUSTER_LAUNCH);
+      case DEPENDENT_GRAPH -> DEPENDENT.isOffered(bench) && GRAPH.isOffered(bench);
+      case GRAPH, UPDATED_GRAPH -> bench.has(Graphs.class);
       case COOPERATIVE_GRAPH -> COOPERATIVE.isOffered(bench) && GRAPH.isOffered(bench);
       case CLUSTERS_GRAPH -> CLUSTERS.isOffered(bench) && GRAPH.isOffered(bench);
       case LOOP -> bench.has(Graphs.class) && bench.has(GraphLoops.class);
@@ -76,7 +80,11 @@ public enum Launcher implements Way {
 
   /** Tells whether the launch goes through no graph, so that the call itself reports a refusal. */
   public boolean isDirect() {
-    return this == PLAIN || this == DEPENDENT || this == CLUSTERS || this == COOPERATIVE || this == COOPERATIVE_CLUSTERS;
+    return this == PLAIN
+        || this == DEPENDENT
+        || this == CLUSTERS
+        || this == COOPERATIVE
+        || this == COOPERATIVE_CLUSTERS;
   }
 
   /** Launches on the bench's own stream, and waits. */
@@ -97,7 +105,9 @@ public enum Launcher implements Way {
     return switch (this) {
       case PLAIN, COOPERATIVE, CLUSTERS, COOPERATIVE_CLUSTERS -> call;
       case GRAPH, COOPERATIVE_GRAPH, CLUSTERS_GRAPH -> captured(bench, call);
-      case DEPENDENT -> behindNothing(bench, call); case DEPENDENT_GRAPH -> captured(bench, behindNothing(bench, call)); case UPDATED_GRAPH -> asUpdate(kernel, call);
+      case DEPENDENT -> behindNothing(bench, call);
+      case DEPENDENT_GRAPH -> captured(bench, behindNothing(bench, call));
+      case UPDATED_GRAPH -> asUpdate(kernel, call);
       case LOOP -> inLoop(bench, call);
       case BRANCH -> onBranch(bench, call);
     };
@@ -116,17 +126,24 @@ public enum Launcher implements Way {
               .feature(ClusterLauncher.class)
               .launchInClusters(
                   bench.context, stream, function, launch, Dim3.of(1), isCooperative());
-      case DEPENDENT, DEPENDENT_GRAPH -> bench.feature(DependentLauncher.class).launchDependent(bench.context, stream, function, launch, Dim3.of(0)); default -> bench.driver.launch(bench.context, stream, function, launch);
+      case DEPENDENT, DEPENDENT_GRAPH ->
+          bench
+              .feature(DependentLauncher.class)
+              .launchDependent(bench.context, stream, function, launch, Dim3.of(0));
+      default -> bench.driver.launch(bench.context, stream, function, launch);
     }
   }
 
   /** Most kernels do not wait for the one ahead, so they may overlap only one that does nothing. */
-private static LongConsumer behindNothing(DriverBench bench, LongConsumer launch) {
-RawKernel append = bench.probe("append");
-return stream -> { append.launch(stream, ONE_THREAD, 0, 0L, 0); launch.accept(stream); };
-}
+  private static LongConsumer behindNothing(DriverBench bench, LongConsumer launch) {
+    RawKernel append = bench.probe("append");
+    return stream -> {
+      append.launch(stream, ONE_THREAD, 0, 0L, 0);
+      launch.accept(stream);
+    };
+  }
 
-public static LongConsumer captured(DriverBench bench, LongConsumer work) {
+  public static LongConsumer captured(DriverBench bench, LongConsumer work) {
     RawGraphs graphs = RawGraphs.aside(bench);
     return graphs.replay(graphs.capture(() -> work.accept(graphs.stream())));
   }

@@ -30,7 +30,9 @@ public final class Sections {
           CopyRules.class,
           InteropRules.class,
           MegakernelRules.class,
-          StoredArrayRules.class, TensorMapRules.class, OverlapRules.class);
+          StoredArrayRules.class,
+          TensorMapRules.class,
+          OverlapRules.class);
 
   private Sections() {}
 }

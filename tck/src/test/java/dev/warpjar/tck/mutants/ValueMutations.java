@@ -82,7 +82,14 @@ final class ValueMutations {
                   byte[].class,
                   value -> Arrays.copyOf(value, Math.min(value.length, 0xFFFF)),
                   new byte[0]);
-          case "long[]" -> Map.of(CUT, values -> Arrays.stream((long[]) values).map(value -> value & 0xFFFF_FFFFL).toArray(), DROPPED, values -> new long[((long[]) values).length]); case "MemorySegment" ->
+          case "long[]" ->
+              Map.of(
+                  CUT,
+                  values ->
+                      Arrays.stream((long[]) values).map(value -> value & 0xFFFF_FFFFL).toArray(),
+                  DROPPED,
+                  values -> new long[((long[]) values).length]);
+          case "MemorySegment" ->
               edits(
                   MemorySegment.class,
                   value -> value.asSlice(0, value.byteSize() & 0xFFFF_FFFFL),

@@ -3,7 +3,6 @@ package dev.warpjar.tck.reference;
 import dev.warpjar.fake.DeviceProfile;
 import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.ptx.ComputeCapability;
-import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.Probe;
 import dev.warpjar.tck.bench.Interceptor;
@@ -31,13 +30,12 @@ public final class Reference {
                 1,
                 DeviceProfile.RTX_5090
                     .withCapability(new ComputeCapability(10, 3))
-                    .withMemoryBytes(96L << 30)
-                    )
+                    .withMemoryBytes(96L << 30))
             .checks(false)
             .threads(1)
             .build();
     Driver fake = ((Probe.Ready) backend.probe()).driver();
-    
+
     List<Object> added = List.of(new AddedFeatures(fake, priorities));
     Interceptor extended =
         call ->

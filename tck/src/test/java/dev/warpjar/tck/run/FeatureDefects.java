@@ -5,13 +5,22 @@ import java.util.List;
 
 /** Defects for sections 14, 16, 17, 20 and 21. */
 final class FeatureDefects {
-  static final List<Defect> ALL = List.of(
-Defect.mutant("20.1", "TensorMaps.encodeTiled: tensor.strides dropped", "a tile of rank 2"),
-Defect.mutant("20.2", "TensorMaps.encodeTiled: tensor.swizzle dropped", "a swizzle of 32 bytes"),
-Defect.mutant("20.3", "TensorMaps.encodeTiled: tensor.l2Promotion dropped", "a refusal"),
-Defect.mutant("21.1", "DependentLauncher.launchDependent: skipped", "1234"),
-Defect.mutant("21.2", "DependentLauncher.launchDependent: cluster.y dropped", "the cluster's extents"),
-Defect.mutant("21.4", "ClusterOccupancy.residentClusters: sharedBytes dropped", "the number of clusters"),
+  static final List<Defect> ALL =
+      List.of(
+          Defect.mutant(
+              "20.1", "TensorMaps.encodeTiled: tensor.strides dropped", "a tile of rank 2"),
+          Defect.mutant(
+              "20.2", "TensorMaps.encodeTiled: tensor.swizzle dropped", "a swizzle of 32 bytes"),
+          Defect.mutant("20.3", "TensorMaps.encodeTiled: tensor.l2Promotion dropped", "a refusal"),
+          Defect.mutant("21.1", "DependentLauncher.launchDependent: skipped", "1234"),
+          Defect.mutant(
+              "21.2",
+              "DependentLauncher.launchDependent: cluster.y dropped",
+              "the cluster's extents"),
+          Defect.mutant(
+              "21.4",
+              "ClusterOccupancy.residentClusters: sharedBytes dropped",
+              "the number of clusters"),
           new Defect(
               "14.1",
               "counts priorities upwards",

@@ -1,19 +1,19 @@
 package dev.warpjar.cli;
 
-import java.util.Map;
-import picocli.CommandLine.Model.CommandSpec;
 import dev.warpjar.compiler.KernelBuild;
 import dev.warpjar.compiler.model.AreaSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Stack;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 
 /** The options of {@code warpjar compile} that mirror the Maven plugin's settings. */
 final class CompileOptions {
@@ -38,7 +38,11 @@ final class CompileOptions {
   @Option(names = "--area-define", paramLabel = "AREA=NAME[=VALUE]", description = "For one area.")
   private List<String> areaDefines = new ArrayList<>();
 
-  @Option(names = "--nvcc-arg", paramLabel = "WORD", description = "As in --nvcc-arg=-lineinfo.", preprocessor = AnyWord.class)
+  @Option(
+      names = "--nvcc-arg",
+      paramLabel = "WORD",
+      description = "As in --nvcc-arg=-lineinfo.",
+      preprocessor = AnyWord.class)
   private List<String> nvccArgs = new ArrayList<>();
 
   @Option(names = "--area-nvcc-arg", paramLabel = "AREA=WORD", description = "For one area.")
@@ -124,16 +128,19 @@ final class CompileOptions {
     }
   }
 
-/** Takes the next word even if it looks like one of our options, as {@code -I/usr/include} does. */
-static final class AnyWord implements IParameterPreprocessor {
-@Override
-@SuppressWarnings("JdkObsolete") // The signature is picocli's.
-public boolean preprocess(Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-if (words.isEmpty()) {
-return false;
-}
-option.<List<String>>getValue().add(words.pop());
-return true;
-}
-}
+  /**
+   * Takes the next word even if it looks like one of our options, as {@code -I/usr/include} does.
+   */
+  static final class AnyWord implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings("JdkObsolete") // The signature is picocli's.
+    public boolean preprocess(
+        Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (words.isEmpty()) {
+        return false;
+      }
+      option.<List<String>>getValue().add(words.pop());
+      return true;
+    }
+  }
 }

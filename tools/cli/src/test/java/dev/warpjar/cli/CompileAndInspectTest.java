@@ -1,19 +1,19 @@
 package dev.warpjar.cli;
 
-import java.util.List;
-import picocli.CommandLine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 class CompileAndInspectTest {
   private static final String PTX =
@@ -114,13 +114,14 @@ class CompileAndInspectTest {
         .containsIgnoringWhitespaces("spill loads sm_90 32 1024 16 8 4");
   }
 
-@Test
-void aWordForNvccMayLookLikeOneOfOurOptions() {
-CompileOptions options = new CompileOptions();
-String[] words = {"--nvcc-arg=-I/usr/include", "--nvcc-arg", "-DX=1", "--nvcc-arg=--lock"};
+  @Test
+  void aWordForNvccMayLookLikeOneOfOurOptions() {
+    CompileOptions options = new CompileOptions();
+    String[] words = {"--nvcc-arg=-I/usr/include", "--nvcc-arg", "-DX=1", "--nvcc-arg=--lock"};
 
-var parsed = new CommandLine(options).parseArgs(words);
+    var parsed = new CommandLine(options).parseArgs(words);
 
-assertThat(parsed.commandSpec().findOption("--nvcc-arg").<List<String>>getValue()).containsExactly("-I/usr/include", "-DX=1", "--lock");
-}
+    assertThat(parsed.commandSpec().findOption("--nvcc-arg").<List<String>>getValue())
+        .containsExactly("-I/usr/include", "-DX=1", "--lock");
+  }
 }

@@ -66,7 +66,11 @@ final class Tile {
     }
     for (int i = 0; i < map.rank(); i++) {
       if (map.get(Field.GLOBAL_DIM, i) > 1L << 31) {
-        throw warp.fault(Kind.ILLEGAL_INSTRUCTION, lane, "has a map with more than 2^31 elements in dimension %d. Use another dimension for the rest".formatted(i));
+        throw warp.fault(
+            Kind.ILLEGAL_INSTRUCTION,
+            lane,
+            "has a map with more than 2^31 elements in dimension %d. Use another dimension for the rest"
+                .formatted(i));
       }
     }
     if (map.rank() != coordinates.length) {

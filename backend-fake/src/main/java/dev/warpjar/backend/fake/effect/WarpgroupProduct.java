@@ -126,7 +126,7 @@ final class WarpgroupProduct {
       @Nullable SharedMatrix left,
       SharedMatrix right,
       boolean accumulates) {
-    
+
     right.tell(observer);
     if (left != null) {
       left.tell(observer);

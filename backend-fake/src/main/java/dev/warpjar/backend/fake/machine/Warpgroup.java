@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Holds four warps at a {@code wgmma} until all their threads have come. Only the product comes after what they all did: the warps' own accesses are not ordered.
+ * Holds four warps at a {@code wgmma} until all their threads have come. Only the product comes
+ * after what they all did: the warps' own accesses are not ordered.
  */
 public final class Warpgroup {
   public static final int WARPS = 4;

@@ -41,20 +41,30 @@ class DifferentialTest {
   }
 
   @ParameterizedTest
-@FieldSource("dev.warpjar.backend.fake.differential.Experiment#FAMILIES")
-void agreesWithHopper(String family) throws IOException {
-HardwareRecord record = HardwareRecord.read(family);
-List<Experiment> experiments = Experiment.of(family);
-assertThat(List.copyOf(record.answers().keySet())).as("the recorded experiments").isEqualTo(experiments.stream().map(Experiment::name).distinct().toList());
-FakeBackend fake = FakeBackend.builder().build();
-try (Device device = Device.open(fake)) {
-assertThat(experiments.stream().filter(each -> !Arrays.equals(Experiment.digest(each.run().apply(device)), record.answers().get(each.name()))).map(Experiment::name))
-.as("disagreements with %s", record.device()).isEmpty();
-}
-assertThat(fake.findings()).isEmpty();
-}
+  @FieldSource("dev.warpjar.backend.fake.differential.Experiment#FAMILIES")
+  void agreesWithHopper(String family) throws IOException {
+    HardwareRecord record = HardwareRecord.read(family);
+    List<Experiment> experiments = Experiment.of(family);
+    assertThat(List.copyOf(record.answers().keySet()))
+        .as("the recorded experiments")
+        .isEqualTo(experiments.stream().map(Experiment::name).distinct().toList());
+    FakeBackend fake = FakeBackend.builder().build();
+    try (Device device = Device.open(fake)) {
+      assertThat(
+              experiments.stream()
+                  .filter(
+                      each ->
+                          !Arrays.equals(
+                              Experiment.digest(each.run().apply(device)),
+                              record.answers().get(each.name())))
+                  .map(Experiment::name))
+          .as("disagreements with %s", record.device())
+          .isEmpty();
+    }
+    assertThat(fake.findings()).isEmpty();
+  }
 
-private static Optional<String> compare(Form form, long[] recorded, long[] answer) {
+  private static Optional<String> compare(Form form, long[] recorded, long[] answer) {
     if (form.tolerance().isExact()) {
       boolean same = Arrays.equals(recorded, HardwareRecord.condense(form, answer));
       return same ? Optional.empty() : Optional.of("another digest; Recorder shows the operands");

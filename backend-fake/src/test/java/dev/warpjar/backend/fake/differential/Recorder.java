@@ -1,15 +1,15 @@
 package dev.warpjar.backend.fake.differential;
 
-import java.util.stream.Stream;
-import java.util.Arrays;
-import java.nio.file.Files;
 import dev.warpjar.Device;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Runs families of forms on a GPU, writes the {@link HardwareRecord} of each, and prints the
@@ -21,7 +21,9 @@ final class Recorder {
   /** Takes the folder for the records, and then the families; by default all. */
   public static void main(String[] args) throws IOException {
     List<String> families =
-        args.length > 1 ? List.of(args).subList(1, args.length) : Stream.concat(FormTable.FAMILIES.stream(), Experiment.FAMILIES.stream()).toList();
+        args.length > 1
+            ? List.of(args).subList(1, args.length)
+            : Stream.concat(FormTable.FAMILIES.stream(), Experiment.FAMILIES.stream()).toList();
     int disagreements = 0;
     try (Device gpu = Device.open();
         Device fake = FormRunner.openFake()) {
@@ -29,7 +31,10 @@ final class Recorder {
         throw new IllegalStateException("Recording needs a GPU and backend-ffm on the class path.");
       }
       for (String family : families) {
-        disagreements += Experiment.FAMILIES.contains(family) ? recordExperiments(gpu, fake, Path.of(args[0]), family) : record(gpu, fake, Path.of(args[0]), family);
+        disagreements +=
+            Experiment.FAMILIES.contains(family)
+                ? recordExperiments(gpu, fake, Path.of(args[0]), family)
+                : record(gpu, fake, Path.of(args[0]), family);
       }
     }
     System.exit(disagreements == 0 ? 0 : 1);
@@ -61,24 +66,26 @@ final class Recorder {
     return report.size();
   }
 
-/** Keeps the GPU's bytes in the folder too, where the fake's differ. */
-private static int recordExperiments(Device gpu, Device fake, Path folder, String family) throws IOException {
-List<Experiment> experiments = Experiment.of(family);
-HardwareRecord record = new HardwareRecord(gpu.caps().name());
-int wrong = 0;
-for (Experiment experiment : experiments) {
-byte[] answer = experiment.run().apply(gpu);
-record.answers().put(experiment.name(), Experiment.digest(answer));
-int first = Arrays.mismatch(answer, experiment.run().apply(fake));
-if (first >= 0) {
-Path file = Files.write(folder.resolve(family + experiments.indexOf(experiment) + ".bin"), answer);
-System.out.printf("%s: from byte %d of %s%n", experiment.name(), first, file.getFileName());
-wrong++;
-}
-}
-record.write(folder, family);
-System.out.printf("%s: %d of %d experiments agree%n", family, experiments.size() - wrong, experiments.size());
-return wrong;
-}
-
+  /** Keeps the GPU's bytes in the folder too, where the fake's differ. */
+  private static int recordExperiments(Device gpu, Device fake, Path folder, String family)
+      throws IOException {
+    List<Experiment> experiments = Experiment.of(family);
+    HardwareRecord record = new HardwareRecord(gpu.caps().name());
+    int wrong = 0;
+    for (Experiment experiment : experiments) {
+      byte[] answer = experiment.run().apply(gpu);
+      record.answers().put(experiment.name(), Experiment.digest(answer));
+      int first = Arrays.mismatch(answer, experiment.run().apply(fake));
+      if (first >= 0) {
+        Path file =
+            Files.write(folder.resolve(family + experiments.indexOf(experiment) + ".bin"), answer);
+        System.out.printf("%s: from byte %d of %s%n", experiment.name(), first, file.getFileName());
+        wrong++;
+      }
+    }
+    record.write(folder, family);
+    System.out.printf(
+        "%s: %d of %d experiments agree%n", family, experiments.size() - wrong, experiments.size());
+    return wrong;
+  }
 }

@@ -47,7 +47,8 @@ sealed interface Argument permits Argument.Scalar, Argument.FromFile, Argument.Z
         yield new Zeros(Long.parseLong(fields[0]), Path.of(fields[1]));
       }
       case "map" -> MapArgument.parse(rest);
-default -> { ScalarType type = ScalarType.named(parts[0]).orElseThrow(Argument::unknownType);
+      default -> {
+        ScalarType type = ScalarType.named(parts[0]).orElseThrow(Argument::unknownType);
         yield new Scalar(type, type.parse(rest));
       }
     };
@@ -64,6 +65,8 @@ default -> { ScalarType type = ScalarType.named(parts[0]).orElseThrow(Argument::
   private static IllegalArgumentException unknownType() {
     return new IllegalArgumentException(
         "it does not start with a type. Write a number like i32:7 (i8 to u64, f16, f32, f64),"
-            + " an array as in:PATH, out:BYTES:PATH or inout:FROM:TO, or a tensor map as " + MapArgument.FORM + ".");
+            + " an array as in:PATH, out:BYTES:PATH or inout:FROM:TO, or a tensor map as "
+            + MapArgument.FORM
+            + ".");
   }
 }

@@ -1,11 +1,10 @@
 package dev.warpjar.cli.run;
 
-import dev.warpjar.TensorMap;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
+import dev.warpjar.TensorMap;
 import dev.warpjar.cli.Failure;
 import dev.warpjar.ptx.KernelParameter;
 import dev.warpjar.ptx.KernelParameter.Kind;
@@ -62,30 +61,38 @@ final class Arguments {
     }
     List<Object> values = new ArrayList<>();
     for (KernelParameter parameter : parameters) {
-      values.add(value(values.size(), parameter, device)); }
-// A map may come before its array.
-for (int i = 0; i < values.size(); i++) {
-if (values.get(i) instanceof MapArgument map) { values.set(i, tensorMap(i, map, values)); }
-}
+      values.add(value(values.size(), parameter, device));
+    }
+    // A map may come before its array.
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i) instanceof MapArgument map) {
+        values.set(i, tensorMap(i, map, values));
+      }
+    }
     return values;
   }
 
   private TensorMap tensorMap(int index, MapArgument map, List<Object> values) {
-if (map.argument() < 1 || map.argument() > values.size() || !(values.get(map.argument() - 1) instanceof DeviceArray array)) {
-throw wrong(index, "argument %d is no array. Name an in:, out: or inout: argument, counted from 1.".formatted(map.argument()));
-}
-try {
-return map.of(array);
-} catch (IllegalArgumentException e) {
-throw wrong(index, String.valueOf(e.getMessage()));
-}
-}
+    if (map.argument() < 1
+        || map.argument() > values.size()
+        || !(values.get(map.argument() - 1) instanceof DeviceArray array)) {
+      throw wrong(
+          index,
+          "argument %d is no array. Name an in:, out: or inout: argument, counted from 1."
+              .formatted(map.argument()));
+    }
+    try {
+      return map.of(array);
+    } catch (IllegalArgumentException e) {
+      throw wrong(index, String.valueOf(e.getMessage()));
+    }
+  }
 
-private Object value(int index, KernelParameter parameter, Device device) throws IOException {
+  private Object value(int index, KernelParameter parameter, Device device) throws IOException {
     return switch (arguments.get(index)) {
       case Argument.Scalar(var type, var value) when type.fits(parameter) -> value;
       case MapArgument map when takesMap(parameter) -> map;
-case Argument.Zeros(var bytes, _) when takesArray(parameter) ->
+      case Argument.Zeros(var bytes, _) when takesArray(parameter) ->
           OutputArrays.on(device).zeros(bytes);
       case Argument.FromFile(var from, _) when takesArray(parameter) -> upload(from, device);
       case Argument.FromFile(var from, var to)
@@ -103,15 +110,20 @@ case Argument.Zeros(var bytes, _) when takesArray(parameter) ->
     return parameter.sizeBytes() == Long.BYTES && parameter.kind() != Kind.FLOAT;
   }
 
-  private static boolean takesMap(KernelParameter parameter) { return parameter.sizeBytes() == TensorMap.TYPE.byteSize(); }
+  private static boolean takesMap(KernelParameter parameter) {
+    return parameter.sizeBytes() == TensorMap.TYPE.byteSize();
+  }
 
-private static String forms(KernelParameter parameter) {
+  private static String forms(KernelParameter parameter) {
     List<String> forms = new ArrayList<>();
     Arrays.stream(ScalarType.values())
         .filter(type -> type.fits(parameter))
         .forEach(type -> forms.add(type + ":VALUE"));
-    if (takesMap(parameter)) { forms.add(MapArgument.FORM); }
-if (takesArray(parameter)) { forms.add("an array as in:PATH, out:BYTES:PATH or inout:FROM:TO");
+    if (takesMap(parameter)) {
+      forms.add(MapArgument.FORM);
+    }
+    if (takesArray(parameter)) {
+      forms.add("an array as in:PATH, out:BYTES:PATH or inout:FROM:TO");
     } else if (parameter.kind() == Kind.BYTES) {
       forms.add("in:PATH with a file of its " + parameter.sizeBytes() + " bytes");
     }

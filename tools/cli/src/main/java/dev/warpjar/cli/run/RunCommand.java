@@ -59,8 +59,8 @@ public final class RunCommand implements Callable<Integer> {
         "in:PATH         an array from a file",
         "out:BYTES:PATH  an array of zeros, to a file",
         "inout:FROM:TO   an array from one file, to another",
-"map:N:TYPE:SIZES:BOX:SWIZZLE",
-"                a tensor map of argument N"
+        "map:N:TYPE:SIZES:BOX:SWIZZLE",
+        "                a tensor map of argument N"
       })
   List<String> argumentTexts = List.of();
 
@@ -86,10 +86,14 @@ public final class RunCommand implements Callable<Integer> {
       description = "Dynamic shared memory for each block.")
   int sharedBytes;
 
-  @Option(names = "--cluster", paramLabel = "X[,Y[,Z]]", converter = Extent.class, description = "The number of blocks in a cluster.")
-@Nullable Dim3 cluster;
+  @Option(
+      names = "--cluster",
+      paramLabel = "X[,Y[,Z]]",
+      converter = Extent.class,
+      description = "The number of blocks in a cluster.")
+  @Nullable Dim3 cluster;
 
-@Option(names = "--cooperative", description = "Let the whole grid synchronise.")
+  @Option(names = "--cooperative", description = "Let the whole grid synchronise.")
   boolean cooperative;
 
   @Option(
@@ -116,7 +120,7 @@ public final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Launch shape = Launch.of(grid, block).withSharedBytes(sharedBytes);
     shape = cluster == null ? shape : shape.withCluster(cluster);
-Arguments arguments = new Arguments(argumentTexts);
+    Arguments arguments = new Arguments(argumentTexts);
     OutputFiles outputs = new OutputFiles(arguments.outputPaths());
     KernelFile source = KernelFile.read(file);
     Backend backend = backendOptions.backend(spec.commandLine().getOut());

@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
@@ -43,6 +44,40 @@ class RunCommandTest {
     succeeds(AXPY + "f32:2 in:@x inout:@y:@z");
     assertThat(folder.resolve("z")).hasBinaryContent(floats(12, 24, 36, 48));
     assertThat(folder.resolve("y")).hasBinaryContent(Y);
+  }
+
+  @Test
+  void aMapDescribesAnotherArgumentsArray() throws IOException {
+    Files.copy(Path.of("src/test/kernels/hopper.ptx"), folder.resolve("h.ptx"));
+    Files.write(folder.resolve("x"), ints(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
+    String line = "@h.ptx tile --grid 1 --block 1 in:@x map:%s out:32:@z";
+
+    succeeds(line.formatted("1:i32:4x2:4x2:0"));
+
+    assertThat(folder.resolve("z")).hasBinaryContent(ints(5, 6, 7, 8, 0, 0, 0, 0));
+    Map.of(
+            "1:i32:4x4:4x2:0", "lies within its array",
+            "1:i32:4x2:3x2:0", "multiple of 16 bytes",
+            "1:i32:4x2:4x2:16", "map:N:TYPE:SIZES:BOX:SWIZZLE",
+            "2:i32:4x2:4x2:0", "array",
+            "4:i32:4x2:4x2:0", "array")
+        .forEach(
+            (map, words) -> {
+              Invocation run = run(line.formatted(map));
+              assertThat(run.exitCode()).as(map).isEqualTo(2);
+              assertThat(run.err()).contains(words);
+            });
+  }
+
+  @Test
+  void blocksRunInClusters() throws IOException {
+    Files.copy(Path.of("src/test/kernels/hopper.ptx"), folder.resolve("h.ptx"));
+
+    succeeds("@h.ptx ranks --grid 4 --block 1 --cluster 2 out:16:@z");
+
+    assertThat(folder.resolve("z")).hasBinaryContent(ints(0, 1, 0, 1));
+    assertThat(run("@h.ptx ranks --grid 4 --block 1 --cluster 3 out:16:@z").exitCode())
+        .isEqualTo(2);
   }
 
   @Test

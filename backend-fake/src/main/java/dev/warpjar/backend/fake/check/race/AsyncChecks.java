@@ -39,7 +39,7 @@ public final class AsyncChecks {
   private long readStamp;
   private long writeStamp;
   private boolean isCopy;
-private boolean isProduct;
+  private boolean isProduct;
   private @Nullable SharedOwner visited;
 
   private record Committer(Group group, int lane) {}
@@ -67,7 +67,7 @@ private boolean isProduct;
     this.readStamp = readStamp;
     this.writeStamp = writeStamp;
     isCopy = readStamp != UNTRACKED;
-isProduct = false;
+    isProduct = false;
     visited = null;
   }
 
@@ -108,7 +108,7 @@ isProduct = false;
   public void onProductStart() {
     begin(0, Proxy.ASYNC, stampOf(Group.PRODUCTS, 0), UNTRACKED);
     isCopy = false;
-isProduct = true;
+    isProduct = true;
     // A GPU starts a product only when all four warps have issued it.
     block.beforeProducts[warpgroup()] =
         block.beforeProducts[warpgroup()].join(clocks.pastOf(warp.index, Lanes.ALL));
@@ -192,9 +192,9 @@ isProduct = true;
       history.async().visit(offset, range.bytes, floor, mode != Mode.READ, judge);
     }
     if (mode == Mode.WRITE) {
-history.excuseFromFence(offset, range.bytes);
-}
-if (stamp != UNTRACKED) {
+      history.excuseFromFence(offset, range.bytes);
+    }
+    if (stamp != UNTRACKED) {
       history.async().add(offset, range.bytes, floor, stamp, site, mode != Mode.READ);
     }
   }
@@ -211,7 +211,7 @@ if (stamp != UNTRACKED) {
 
   private boolean follows(long earlier) {
     return clocks.isBefore(earlier, clocks.stamp(warp.index) + lane)
-|| (isProduct && clocks.covers(block.beforeProducts[warpgroup()], earlier));
+        || (isProduct && clocks.covers(block.beforeProducts[warpgroup()], earlier));
   }
 
   private void judge(Mode mode, long earlier, int site, boolean wrote, Supplier<String> deed) {

@@ -44,10 +44,10 @@ final class Records {
   /** Visits the accesses to a range that are not below a floor, and a run of equal ones once. */
   void visit(int offset, int length, int shift, long floor, boolean wrote, AccessVisitor visitor) {
     long last = 0;
-int lastSite = 0;
+    int lastSite = 0;
     for (int cell = offset >> shift; !isEmpty() && cell << shift < offset + length; cell++) {
       if (stamps[cell] >= floor && (stamps[cell] != last || sites[cell] != lastSite)) {
-lastSite = sites[cell];
+        lastSite = sites[cell];
         last = stamps[cell];
         visitor.visit(Math.max(offset, cell << shift), last, sites[cell], wrote);
       }
