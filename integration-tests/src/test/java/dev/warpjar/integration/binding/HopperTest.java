@@ -1,6 +1,5 @@
 package dev.warpjar.integration.binding;
 
-import dev.warpjar.spi.TensorMaps.Tiled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
