@@ -131,30 +131,51 @@ class GemmBindingTest {
         .isInstanceOf(DeviceOutOfMemoryException.class);
   }
 
-@Test
-void fp8WithScales() throws Exception {
-Problem plain = problem(5, 1, Element.E4M3, BF16, Compute.F32, Activation.NONE);
-Matrix b = new Matrix(Element.E5M2, false, 12, 0, 4);
-var scaled = new Problem(5, 6, 7, 1, plain.a(), b, plain.c(), Compute.F32, 0, Activation.NONE, Gemm.Scaling.VECTORS);
-mocks.calls();
+  @Test
+  void fp8WithScales() throws Exception {
+    Problem plain = problem(5, 1, Element.E4M3, BF16, Compute.F32, Activation.NONE);
+    Matrix b = new Matrix(Element.E5M2, false, 12, 0, 4);
+    var scaled =
+        new Problem(
+            5,
+            6,
+            7,
+            1,
+            plain.a(),
+            b,
+            plain.c(),
+            Compute.F32,
+            0,
+            Activation.NONE,
+            Gemm.Scaling.VECTORS);
+    mocks.calls();
 
-try (Gemm gemm = libraries.open(Gemm.Library.CUBLAS_LT, 1); Gemm.Plan plan = gemm.plan(scaled, 4096).orElseThrow()) {
-plan.useScales(0xa00000000L, 0xb00000000L);
-}
+    try (Gemm gemm = libraries.open(Gemm.Library.CUBLAS_LT, 1);
+        Gemm.Plan plan = gemm.plan(scaled, 4096).orElseThrow()) {
+      plan.useScales(0xa00000000L, 0xb00000000L);
+    }
 
-assertThat(mocks.calls()).containsSubsequence(
-"cublasLtMatmulDescSetAttribute(13, 31, 3 in 4)",
-"cublasLtMatmulDescSetAttribute(13, 32, 3 in 4)",
-"cublasLtMatrixLayoutCreate(28, 7, 5, 11)",
-"cublasLtMatrixLayoutCreate(29, 7, 6, 12)",
-"cublasLtMatmulDescSetAttribute(13, 17, a00000000 in 8)",
-"cublasLtMatmulDescSetAttribute(13, 18, b00000000 in 8)");
-}
+    assertThat(mocks.calls())
+        .containsSubsequence(
+            "cublasLtMatmulDescSetAttribute(13, 31, 3 in 4)",
+            "cublasLtMatmulDescSetAttribute(13, 32, 3 in 4)",
+            "cublasLtMatrixLayoutCreate(28, 7, 5, 11)",
+            "cublasLtMatrixLayoutCreate(29, 7, 6, 12)",
+            "cublasLtMatmulDescSetAttribute(13, 17, a00000000 in 8)",
+            "cublasLtMatmulDescSetAttribute(13, 18, b00000000 in 8)");
+  }
 
-@Test
-void bytesIntoInts() throws Exception {
-run(Gemm.Library.CUBLAS_LT, problem(5, 1, Element.I8, Element.I32, Compute.I32, Activation.NONE), 0);
+  @Test
+  void bytesIntoInts() throws Exception {
+    run(
+        Gemm.Library.CUBLAS_LT,
+        problem(5, 1, Element.I8, Element.I32, Compute.I32, Activation.NONE),
+        0);
 
-assertThat(mocks.calls()).contains("cublasLtMatmulDescCreate(72, 10)", "cublasLtMatrixLayoutCreate(3, 7, 5, 11)", "cublasLtMatrixLayoutCreate(10, 5, 6, 5)");
-}
+    assertThat(mocks.calls())
+        .contains(
+            "cublasLtMatmulDescCreate(72, 10)",
+            "cublasLtMatrixLayoutCreate(3, 7, 5, 11)",
+            "cublasLtMatrixLayoutCreate(10, 5, 6, 5)");
+  }
 }
