@@ -29,6 +29,7 @@
     <module>tck</module>
     <module>libraries/junit</module>
     <module>libraries/blas</module>
+    <module>libraries/algorithms</module>
     <module>tools/cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-blas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-algorithms</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-algorithms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-examples</artifactId>
     </dependency>
     <dependency>

@@ -66,6 +66,11 @@
       </dependency>
       <dependency>
         <groupId>dev.warpjar</groupId>
+        <artifactId>warpjar-algorithms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.warpjar</groupId>
         <artifactId>warpjar-junit</artifactId>
         <version>${project.version}</version>
       </dependency>

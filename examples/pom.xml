@@ -11,6 +11,9 @@
   <description>Programs built on Warpjar.</description>
 
   <properties>
+    <test.jvm.options>--add-opens=java.base/java.nio=org.apache.arrow.memory.core --sun-misc-unsafe-memory-access=allow</test.jvm.options>
+    <!-- Arrow's classes name annotations that are not on the path. -->
+    <lint.keys>all,-processing,-classfile</lint.keys>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -36,6 +39,31 @@
     <dependency>
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-blas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-algorithms</artifactId>
+    </dependency>
+    <!-- Optional, so that the modules that reuse an example do not get Arrow. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>19.0.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>19.0.0</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -3,9 +3,12 @@
 module dev.warpjar.examples {
   requires com.drew.metadata;
   requires dev.warpjar;
+  requires dev.warpjar.algorithms;
   requires dev.warpjar.blas;
   requires info.picocli;
   requires java.desktop;
+  requires org.apache.arrow.memory.core;
+  requires org.apache.arrow.vector;
   requires dev.warpjar.backend.fake;
   requires static org.jspecify;
 
@@ -17,6 +20,8 @@ module dev.warpjar.examples {
   opens dev.warpjar.examples.bfs to
       info.picocli;
   opens dev.warpjar.examples.edges to
+      info.picocli;
+  opens dev.warpjar.examples.groupby to
       info.picocli;
   opens dev.warpjar.examples.knn to
       info.picocli;

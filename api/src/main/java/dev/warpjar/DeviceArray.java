@@ -143,6 +143,16 @@ public abstract sealed class DeviceArray implements AutoCloseable {
     return new DeviceRows(this, count, length, stride);
   }
 
+  /** Tells whether two arrays share a byte. It waits for nothing. */
+  @SuppressWarnings("ReferenceEquality")
+  public final boolean overlaps(DeviceArray other) {
+    long start = view.region().address();
+    long otherStart = other.view.region().address();
+    return device() == other.device()
+        && Math.max(start, otherStart)
+            < Math.min(start + byteSize(), otherStart + other.byteSize());
+  }
+
   /**
    * Returns the {@code CUdeviceptr}, valid until the array is closed. Warpjar does not see work
    * that is given only this number, so let that end before reading or closing the array. {@link

@@ -1,5 +1,6 @@
 package dev.warpjar.benchmarks;
 
+import dev.warpjar.benchmarks.algorithms.AlgorithmsBenchmark;
 import dev.warpjar.benchmarks.fake.FakeBenchmark;
 import dev.warpjar.benchmarks.knn.KnnBenchmark;
 import dev.warpjar.benchmarks.matmul.MatmulBenchmark;
@@ -32,6 +33,7 @@ public final class Main implements Callable<Integer> {
           new StructBenchmark(),
           new MegakernelBenchmark(),
           new MatmulBenchmark(),
+          new AlgorithmsBenchmark(),
           new KnnBenchmark(),
           new FakeBenchmark());
 

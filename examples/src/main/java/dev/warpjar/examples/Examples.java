@@ -2,6 +2,7 @@ package dev.warpjar.examples;
 
 import dev.warpjar.examples.bfs.Bfs;
 import dev.warpjar.examples.edges.Edges;
+import dev.warpjar.examples.groupby.GroupBy;
 import dev.warpjar.examples.knn.Knn;
 import dev.warpjar.examples.pages.Pages;
 import dev.warpjar.examples.saxpy.Saxpy;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       Bfs.class,
       Edges.class,
+      GroupBy.class,
       Knn.class,
       Pages.class,
       Saxpy.class,
