@@ -55,7 +55,6 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <version>19.0.0</version>
-      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>

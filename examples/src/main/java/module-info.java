@@ -8,6 +8,7 @@ module dev.warpjar.examples {
   requires info.picocli;
   requires java.desktop;
   requires org.apache.arrow.memory.core;
+  requires org.apache.arrow.memory.unsafe;
   requires org.apache.arrow.vector;
   requires dev.warpjar.backend.fake;
   requires static org.jspecify;

@@ -45,12 +45,12 @@ extern "C" __global__ void __launch_bounds__(THREADS) selectLongs(WARPJAR_SELECT
 
 /** Moves elements of so many bytes. Without an input it writes their positions, and without an output it only counts. */
 extern "C" __global__ void __launch_bounds__(THREADS) selectAny(WARPJAR_SELECT_PARAMETERS(char), FLAGS, int bytes) {
-  compact<SELECT_BYTES / 4>({n, states, count, partitions}, [](long long) { return 0; }, Flags{flags, areBits},
-                            [=](int, long long at, long long place) {
-                              if (out && in) {
-                                copyElement(out + place * bytes, in + at * bytes, bytes);
-                              } else if (out) {
-                                writeIndex(out, bytes == 8, place, at);
+  compact<SELECT_BYTES / 4>({n, states, count, partitions}, out, [](long long) { return 0; }, Flags{flags, areBits},
+                            [=](int, long long at, long long base, int offset) {
+                              if (in) {
+                                copyElement(out + (base + offset) * bytes, in + at * bytes, bytes);
+                              } else {
+                                writeIndex(out, bytes == 8, base + offset, at);
                               }
                             });
 }

@@ -7,20 +7,7 @@
 
 #include "order.cuh"
 
-#ifndef SORT_THREADS
-#define SORT_THREADS 384
-#endif
-#ifndef SORT_BYTES
-#define SORT_BYTES 80
-#endif
-#ifndef SORT_BLOCKS
-#define SORT_BLOCKS 2
-#endif
-#ifndef MATCH
-#define MATCH cub::WARP_MATCH_ANY
-#endif
-
-constexpr int DIGITS = 256, PASS_THREADS = SORT_THREADS, SMALL_ITEMS = 8;
+constexpr int DIGITS = 256, PASS_THREADS = 384;
 
 using cub::NullType;
 
@@ -36,7 +23,7 @@ __device__ Value valueAt(const Value* values, long long at) {
 /** Adds to `totals`, which start as zeros, and clears the states for the passes. */
 template <class Key>
 __device__ void countDigits(const Key* keys, long long n, int traits, Word* totals, Word* states, long long words) {
-  constexpr int ITEMS = 64 / sizeof(Key) < 16 ? 8 : 16;
+  constexpr int ITEMS = sizeof(Key) == 8 ? 8 : 16;
   __shared__ unsigned counts[sizeof(Key)][DIGITS];
   static_assert(THREADS == DIGITS);
   for (auto& ofPass : counts) ofPass[threadIdx.x] = 0;
@@ -169,7 +156,7 @@ __device__ void sortTile(Shared& shared, const Key* keysIn, Key* keysOut, const 
 
 template <class Key, class Value, int ITEMS>
 struct PassMemory {
-  using Rank = cub::BlockRadixRankMatchEarlyCounts<PASS_THREADS, 8, false, cub::BLOCK_SCAN_WARP_SCANS, MATCH>;
+  using Rank = cub::BlockRadixRankMatchEarlyCounts<PASS_THREADS, 8, false>;
   using Starts = cub::BlockScan<Word, PASS_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
   union {
     typename Starts::TempStorage starts;
@@ -183,7 +170,7 @@ struct PassMemory {
 template <class Key, class Value>
 __device__ void sortPass(const Key* keysIn, Key* keysOut, const Value* valuesIn, Value* valuesOut, long long n,
                          int traits, int pass, const Word* totals, Word* states) {
-  constexpr int ITEMS = SORT_BYTES / (sizeof(Key) == 8 || sizeof(Value) == 8 ? 8 : 4), TILE = PASS_THREADS * ITEMS;
+  constexpr int ITEMS = (HAS_VALUES<Value> ? 80 : 96) / (sizeof(Key) == 8 || sizeof(Value) == 8 ? 8 : 4), TILE = PASS_THREADS * ITEMS;
   using Shared = PassMemory<Key, Value, ITEMS>;
   __shared__ Shared shared;
   Word start = 0;
@@ -200,35 +187,35 @@ __device__ void sortPass(const Key* keysIn, Key* keysOut, const Value* valuesIn,
 }
 
 /** One block sorts all, with positions as its values. Then it moves values of four or eight bytes, if any. */
-template <class Key>
+template <int ITEMS, class Key>
 __device__ void sortFew(const Key* keysIn, Key* keysOut, const void* valuesIn, void* valuesOut, int n, int traits) {
-  using Sort = cub::BlockRadixSort<Key, THREADS, SMALL_ITEMS, int, 5>;
+  using Sort = cub::BlockRadixSort<Key, THREADS, ITEMS, int, 5>;
   __shared__ typename Sort::TempStorage shared;
   Order<Key> order(traits);
-  Key keys[SMALL_ITEMS];
-  int positions[SMALL_ITEMS];
+  Key keys[ITEMS];
+  int positions[ITEMS];
 #pragma unroll
-  for (int i = 0; i < SMALL_ITEMS; i++) {
-    positions[i] = threadIdx.x * SMALL_ITEMS + i;
+  for (int i = 0; i < ITEMS; i++) {
+    positions[i] = threadIdx.x * ITEMS + i;
     keys[i] = positions[i] < n ? order.encode(keysIn[positions[i]]) : Key(~Key(0));
   }
   Sort(shared).SortBlockedToStriped(keys, positions);
 
-  long long values[SMALL_ITEMS];
+  long long values[ITEMS];
 #pragma unroll
-  for (int i = 0; i < SMALL_ITEMS; i++) {
+  for (int i = 0; i < ITEMS; i++) {
     values[i] = valuesIn && positions[i] < n ? readIndex(valuesIn, traits & LONG_POSITIONS, positions[i]) : positions[i];
   }
   __syncthreads();
 #pragma unroll
-  for (int i = 0, at = threadIdx.x; i < SMALL_ITEMS && at < n; i++, at += THREADS) {
+  for (int i = 0, at = threadIdx.x; i < ITEMS && at < n; i++, at += THREADS) {
     if (keysOut) keysOut[at] = order.decode(keys[i]);
     if (valuesOut) writeIndex(valuesOut, traits & LONG_POSITIONS, at, values[i]);
   }
 }
 
 #define PASS_KERNEL(name, Key, Value)                                                                        \
-  extern "C" __global__ void __launch_bounds__(PASS_THREADS, SORT_BLOCKS)                                    \
+  extern "C" __global__ void __launch_bounds__(PASS_THREADS, 2)                                              \
       name(const Key* keysIn, Key* keysOut, const void* valuesIn, void* valuesOut, long long n, int traits,  \
            int pass, const Word* totals, Word* states) {                                                     \
     sortPass(keysIn, keysOut, static_cast<const Value*>(valuesIn), static_cast<Value*>(valuesOut), n, traits, \
@@ -242,7 +229,8 @@ __device__ void sortFew(const Key* keysIn, Key* keysOut, const void* valuesIn, v
   }                                                                                                           \
   extern "C" __global__ void __launch_bounds__(THREADS)                                                       \
       sortInOneBlock(const Key* keysIn, Key* keysOut, const void* valuesIn, void* valuesOut, int n, int traits) { \
-    sortFew(keysIn, keysOut, valuesIn, valuesOut, n, traits);                                                 \
+    if (n <= 4 * THREADS) return sortFew<4>(keysIn, keysOut, valuesIn, valuesOut, n, traits);                 \
+    sortFew<8>(keysIn, keysOut, valuesIn, valuesOut, n, traits);                                              \
   }                                                                                                           \
   PASS_KERNEL(sortKeys, Key, NullType)                                                                        \
   PASS_KERNEL(sortWithInts, Key, unsigned)                                                                    \

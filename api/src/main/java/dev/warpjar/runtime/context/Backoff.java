@@ -9,9 +9,9 @@ public final class Backoff {
   /** The timeout of a wait that has none. */
   public static final long FOR_EVER = Long.MAX_VALUE;
 
-  // A park costs about 60 µs, so work shorter than a few of those is better spun for. A virtual
-  // thread spins less, since it holds a carrier that others need.
-  private static final long PLATFORM_SPIN_NANOS = 200_000;
+  // A park takes about 60 µs, which from here on lengthens a wait by 3% or less on average. A
+  // virtual thread spins less, since it holds a carrier that others need.
+  private static final long PLATFORM_SPIN_NANOS = 1_000_000;
   private static final long VIRTUAL_SPIN_NANOS = 30_000;
   private static final long LONGEST_PARK_NANOS = 1_000_000;
 

@@ -40,6 +40,9 @@ public final class AlgorithmsBenchmark implements Benchmark {
   private static final int COMPARED = 1 << 20;
   private static final int BEST = 50;
 
+  /** The slow peers leave the JIT too few rounds. */
+  private static final int CALLS_TO_COMPILE = 10_000;
+
   private enum Work {
     SORT,
     PAIRS,
@@ -164,8 +167,9 @@ public final class AlgorithmsBenchmark implements Benchmark {
         if (!resultsOf(own, results).equals(resultsOf(floor, results))) {
           throw new IllegalStateException("Warpjar and CUB differ in " + title);
         }
+        own.nanosFor(n == LARGE ? 0 : CALLS_TO_COMPILE);
         Race race =
-            new Race(title, Unit.MICROSECONDS, n == LARGE ? 3 : 100)
+            new Race(title, Unit.MICROSECONDS, n == LARGE ? 10 : 100)
                 .addForeign(CUB, floor)
                 .add(OWN, own);
         peers.forEach((name, peer) -> race.addForeign(name, peer.trial(work + " 1 " + n)));
@@ -205,7 +209,7 @@ public final class AlgorithmsBenchmark implements Benchmark {
         var positions = scope.allocateLongs(values.length());
         algorithms.fillNormal(logits, new Philox(1));
         Race race =
-            new Race(title, Unit.MICROSECONDS, columns == LARGE ? 3 : 100)
+            new Race(title, Unit.MICROSECONDS, columns == LARGE ? 10 : 100)
                 .add(OWN, awaited(() -> algorithms.topK(logits, columns, BEST, values, positions)));
         PythonWorker torch = peers.get(TORCH);
         if (torch != null) {

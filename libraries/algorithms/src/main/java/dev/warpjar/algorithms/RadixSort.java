@@ -15,7 +15,8 @@ final class RadixSort {
   private static final int FEW = 2048;
   private static final int DIGITS = 256;
   private static final int PASS_THREADS = 384;
-  private static final int BYTES_PER_THREAD = 80;
+  private static final int BYTES_PER_THREAD = 96;
+  private static final int BYTES_PER_THREAD_WITH_VALUES = 80;
   private static final int KEYS_PER_COUNTING_BLOCK = 4096;
   private static final int COUNTING_BLOCKS_PER_MULTIPROCESSOR = 8;
 
@@ -87,7 +88,10 @@ final class RadixSort {
             valueBytes == 0 ? "sortKeys" : valueBytes == 4 ? "sortWithInts" : "sortWithLongs");
     long tiles =
         Math.ceilDiv(
-            n, PASS_THREADS * (BYTES_PER_THREAD / Math.max(4, Math.max(keyBytes, valueBytes))));
+            n,
+            PASS_THREADS
+                * ((valueBytes == 0 ? BYTES_PER_THREAD : BYTES_PER_THREAD_WITH_VALUES)
+                    / Math.max(4, Math.max(keyBytes, valueBytes))));
     long counters =
         Math.min(
             Math.ceilDiv(n, KEYS_PER_COUNTING_BLOCK),

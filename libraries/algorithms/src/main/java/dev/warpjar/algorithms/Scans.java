@@ -16,7 +16,7 @@ final class Scans {
   private static final int REDUCE = 2;
   private static final int MARK_EMPTY = 3;
 
-  private static final int BYTES_PER_THREAD = 124;
+  private static final int BYTES_PER_THREAD = 156;
   private static final int BYTES_PER_THREAD_IN_SEGMENTS = 60;
   private static final int REDUCTION_TILE_BYTES = 64 * Setting.THREADS;
 

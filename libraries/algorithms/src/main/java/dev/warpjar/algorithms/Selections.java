@@ -119,7 +119,7 @@ final class Selections {
             Math.ceilDiv(
                 n,
                 Setting.THREADS * (BYTES_PER_THREAD / Math.clamp(bytesHeld, 4, BYTES_PER_THREAD))));
-    LookBack states = new LookBack(scratch, tiles, Long.BYTES);
+    LookBack states = new LookBack(scratch, tiles, Integer.BYTES); // A count takes one word.
     return () -> {
       if (partitions) {
         launch(tiles, null, states, count, false);

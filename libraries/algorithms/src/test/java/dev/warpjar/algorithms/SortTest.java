@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 class SortTest {
-  private static final List<Integer> LENGTHS = List.of(0, 1, 300, 2048, 2049, 7680, 8000);
+  private static final List<Integer> LENGTHS = List.of(0, 1, 1024, 1025, 2048, 2049, 9216, 9300);
 
   @KernelTest(strict = true)
   void keysSortAsInJava(Device gpu) {

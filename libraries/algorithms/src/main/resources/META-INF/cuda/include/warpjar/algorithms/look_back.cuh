@@ -4,13 +4,6 @@
 #include <cub/util_ptx.cuh>
 #include <cub/warp/warp_reduce.cuh>
 
-#ifndef DELAY
-#define DELAY 300
-#endif
-#ifndef FIRST_DELAY
-#define FIRST_DELAY 0
-#endif
-
 namespace warpjar::detail {
 
 constexpr int THREADS = 256;
@@ -33,6 +26,8 @@ __device__ inline void countTry(unsigned& tries) {
   if (++tries == 1 << 26) __trap();
 }
 
+struct AddCounts : cuda::std::plus<> {};
+
 /**
  * Each tile publishes its own sum, and later the sum up to its end. Its state is words that start as
  * zeros. Each holds four bytes of the sum and says which sum that is, so no fence is needed.
@@ -42,7 +37,11 @@ __device__ inline void countTry(unsigned& tries) {
  */
 template <class Sum, class Add, bool EXACT>
 class LookBack {
-  static constexpr int WORDS = (sizeof(Sum) + 3) / 4;
+  // A count is below 2^62, and fits in one word.
+  static constexpr bool IS_COUNT = cuda::std::is_same_v<Add, AddCounts>;
+  static constexpr int WORDS = IS_COUNT ? 1 : (sizeof(Sum) + 3) / 4;
+  using Part = cuda::std::conditional_t<IS_COUNT, Word, unsigned>;
+  static constexpr unsigned FULL_GRID = 500, NANOS_BEFORE_POLLING = 750, NANOS_BETWEEN_POLLS = 100;
   enum Stage : unsigned { NOTHING, OWN, RUNNING };
 
   Word* states;
@@ -50,24 +49,25 @@ class LookBack {
   Sum identity;
 
   __device__ void tell(Stage stage, const Sum& sum) const {
-    unsigned parts[WORDS] = {};
+    Part parts[WORDS] = {};
     memcpy(parts, &sum, sizeof sum);
 #pragma unroll
-    for (int i = 0; i < WORDS; i++) publish(states + 1LL * blockIdx.x * WORDS + i, Word(stage) << 32 | parts[i]);
+    for (int i = 0; i < WORDS; i++) publish(states + 1LL * blockIdx.x * WORDS + i, Word(stage) << 62 | parts[i]);
   }
 
   /** Reads the 32 tiles before `end`, and returns the lanes that got a running sum. */
   __device__ unsigned read(long long end, Sum& sum) const {
     long long tile = end - 32 + threadIdx.x;
-    unsigned parts[WORDS] = {}, stage = OWN;
-    for (unsigned tries = 0;; countTry(tries), __nanosleep(DELAY)) {
+    Part parts[WORDS] = {};
+    unsigned stage = OWN;
+    for (unsigned tries = 0;; countTry(tries), __nanosleep(NANOS_BETWEEN_POLLS)) {
       bool isWhole = true;
 #pragma unroll
       for (int i = 0; i < WORDS && tile >= 0; i++) {
         Word word = poll(states + tile * WORDS + i);
-        isWhole &= i == 0 || word >> 32 == stage;
-        stage = word >> 32;
-        parts[i] = word;
+        isWhole &= i == 0 || word >> 62 == stage;
+        stage = word >> 62;
+        parts[i] = word << 2 >> 2;
       }
       if (__all_sync(WHOLE_WARP, isWhole && stage != NOTHING)) break;
     }
@@ -114,7 +114,8 @@ class LookBack {
       return identity;
     }
     if (threadIdx.x == 0) tell(OWN, own);
-    if (FIRST_DELAY && gridDim.x > 500) __nanosleep(FIRST_DELAY);
+    // In a full GPU the answer is never there at once, and polls would slow those who write it.
+    if (gridDim.x > FULL_GRID) __nanosleep(NANOS_BEFORE_POLLING);
     Sum before;
     if constexpr (EXACT) {
       before = inAnyGrouping();

@@ -7,10 +7,6 @@
 #include <cub/block/block_store.cuh>
 #include <warpjar/algorithms/look_back.cuh>
 
-#ifndef SCAN_BYTES
-#define SCAN_BYTES 124
-#endif
-
 // Jars keep kernels with these parameters and these sizes of tiles. A change is a new protocol.
 #define WARPJAR_SCAN_PARAMETERS(In, Out)                                                          \
   const In *in, Out *out, long long n, int task, int traits, unsigned long long *states,          \
@@ -142,7 +138,7 @@ struct ScanTile {
 /** The whole array as one segment. What lies beyond its end changes no result that is stored. */
 template <class M>
 __device__ void scanAll(M m, const typename M::In* in, typename M::Out* out, Scan job) {
-  using Tile = ScanTile<M, typename M::Sum, SCAN_BYTES>;
+  using Tile = ScanTile<M, typename M::Sum, 156>;
   __shared__ typename Tile::Shared shared;
   Tile tile(shared, in, job.n);
   auto sum = m.identity();

@@ -3,16 +3,15 @@
 
 #include <warpjar/algorithms/look_back.cuh>
 
-#ifndef SELECT_BYTES
-#define SELECT_BYTES 96
-#endif
-
 // Jars keep kernels with these parameters and these sizes of tiles. A change is a new protocol.
 #define WARPJAR_SELECT_PARAMETERS(T) \
   const T *in, T *out, long long n, unsigned long long *states, long long *count, bool partitions
 #define WARPJAR_SELECT_ARGUMENTS in, out, {n, states, count, partitions}
 
 namespace warpjar::detail {
+
+/** What a thread holds of the input. */
+constexpr int SELECT_BYTES = 96;
 
 struct Selection {
   long long n;
@@ -22,9 +21,9 @@ struct Selection {
   bool partitions;
 };
 
-/** Calls `keeps(item, index)`, and then `move(item, index, place)`. A warp reads 32 neighbours at a time. */
+/** Calls `keeps(item, index)`, and then `move(item, index, base, offset)`. A warp reads 32 neighbours at a time. */
 template <int ITEMS, class Item, class Keeps, class Move>
-__device__ void compact(Selection job, Item item, Keeps keeps, Move move) {
+__device__ void compact(Selection job, bool hasOutput, Item item, Keeps keeps, Move move) {
   __shared__ int ofWarps[THREADS / 32];
   __shared__ long long ofEarlierTiles;
   unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, lower = (1u << lane) - 1;
@@ -33,14 +32,18 @@ __device__ void compact(Selection job, Item item, Keeps keeps, Move move) {
 
   decltype(item(0)) items[ITEMS];
   unsigned kept = 0;
+  auto judge = [&](int length) {
 #pragma unroll
-  for (int i = 0; i < ITEMS; i++) {
-    if (32 * i < valid) items[i] = item(first + 32 * i);
-  }
+    for (int i = 0; i < ITEMS; i++) {
+      if (32 * i < length) items[i] = item(first + 32 * i);
+    }
 #pragma unroll
-  for (int i = 0; i < ITEMS; i++) {
-    if (32 * i < valid) kept |= unsigned(bool(keeps(items[i], first + 32 * i))) << i;
-  }
+    for (int i = 0; i < ITEMS; i++) {
+      if (32 * i < length) kept |= unsigned(bool(keeps(items[i], first + 32 * i))) << i;
+    }
+  };
+  // All tiles but the last are whole, and need no bounds.
+  blockIdx.x + 1 < gridDim.x ? judge(32 * ITEMS) : judge(valid);
   cub::WarpReduce<int>::TempStorage unused;
   int ofWarp = cub::WarpReduce<int>(unused).Sum(__popc(kept));
   if (lane == 0) ofWarps[warp] = ofWarp;
@@ -53,23 +56,30 @@ __device__ void compact(Selection job, Item item, Keeps keeps, Move move) {
     ofTile += ofWarps[i];
   }
   if (warp == 0) {
-    long long before = LookBack<long long, cuda::std::plus<>, true>(job.states, {}, 0)(ofTile);
+    long long before = LookBack<long long, AddCounts, true>(job.states, {}, 0)(ofTile);
     if (lane == 0) ofEarlierTiles = before;
     if (lane == 0 && blockIdx.x == gridDim.x - 1 && !job.partitions) *job.count = before + ofTile;
   }
   __syncthreads();
 
-  long long base = ofEarlierTiles + ofEarlierWarps, others = job.partitions ? *job.count + first - base : 0;
+  if (!hasOutput) return;
+  long long base = ofEarlierTiles + ofEarlierWarps;
+  auto forEachItem = [&](auto action) {
 #pragma unroll
-  for (int i = 0, earlier = 0; i < ITEMS; i++) {
-    bool isKept = kept >> i & 1;
-    unsigned lanes = __ballot_sync(WHOLE_WARP, isKept);
-    int rank = earlier + __popc(lanes & lower);
-    if (isKept || (job.partitions && 32 * i < valid)) {
-      move(items[i], first + 32 * i, isKept ? base + rank : others + (32 * i - rank));
+    for (int i = 0, earlier = 0; i < ITEMS; i++) {
+      unsigned lanes = __ballot_sync(WHOLE_WARP, kept >> i & 1);
+      action(i, kept >> i & 1, earlier + __popc(lanes & lower));
+      earlier += __popc(lanes);
     }
-    earlier += __popc(lanes);
-  }
+  };
+  forEachItem([&](int i, bool isKept, int rank) {
+    if (isKept) move(items[i], first + 32 * i, base, rank);
+  });
+  if (!job.partitions) return;
+  base = *job.count + first - base;
+  forEachItem([&](int i, bool isKept, int rank) {
+    if (!isKept && 32 * i < valid) move(items[i], first + 32 * i, base, 32 * i - rank);
+  });
 }
 
 /** Without an output, it only counts. */
@@ -77,10 +87,8 @@ template <class T, class Keeps>
 __device__ void select(const T* in, T* out, Selection job, Keeps keeps) {
   static_assert(sizeof(T) <= 128, "A filter's type has at most 128 bytes.");
   constexpr int BYTES = sizeof(T) < 4 ? 4 : sizeof(T) < SELECT_BYTES ? sizeof(T) : SELECT_BYTES;
-  compact<SELECT_BYTES / BYTES>(job, [=](long long at) { return in[at]; }, keeps,
-                                [=](const T& value, long long, long long place) {
-                                  if (out) out[place] = value;
-                                });
+  compact<SELECT_BYTES / BYTES>(job, out, [=](long long at) { return in[at]; }, keeps,
+                                [=](const T& value, long long, long long base, int offset) { (out + base)[offset] = value; });
 }
 
 }  // namespace warpjar::detail
