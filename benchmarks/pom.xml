@@ -80,6 +80,11 @@
           <packageName>dev.warpjar.benchmarks.kernels</packageName>
           <areas>
             <area>
+              <name>tiles</name>
+              <tiers>sm_75</tiers>
+              <cubins>sm_90</cubins>
+            </area>
+            <area>
               <name>smoothing</name>
               <tiers>sm_75,sm_90</tiers>
             </area>

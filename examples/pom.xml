@@ -95,6 +95,10 @@
           <bindings>2</bindings>
           <areas>
             <area>
+              <name>transposes</name>
+              <nvccArgs>-lineinfo</nvccArgs>
+            </area>
+            <area>
               <name>nearest</name>
               <tiers>sm_75,sm_80</tiers>
               <cubins>sm_80,sm_90</cubins>

@@ -43,6 +43,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.warpjar</groupId>
       <artifactId>warpjar-junit</artifactId>
       <scope>test</scope>
@@ -88,6 +94,10 @@
             <area>
               <name>megakernel/iterations</name>
               <tiers>sm_75,sm_90</tiers>
+            </area>
+            <area>
+              <name>observing/chores</name>
+              <tiers>sm_75</tiers>
             </area>
             <area>
               <name>binding/tiled</name>

@@ -28,6 +28,8 @@ module dev.warpjar.examples {
       info.picocli;
   opens dev.warpjar.examples.pages to
       info.picocli;
+  opens dev.warpjar.examples.transpose to
+      info.picocli;
   opens dev.warpjar.examples.saxpy to
       info.picocli;
 }

@@ -13,6 +13,10 @@ module dev.warpjar.ptx {
       dev.warpjar.backend.fake,
       dev.warpjar.cli,
       dev.warpjar.compiler;
+  exports dev.warpjar.ptx.report to
+      dev.warpjar,
+      dev.warpjar.backend.fake,
+      dev.warpjar.compiler;
   exports dev.warpjar.ptx.syntax to
       dev.warpjar,
       dev.warpjar.backend.fake,

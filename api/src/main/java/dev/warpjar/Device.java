@@ -12,6 +12,7 @@ import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.OpenResource;
 import dev.warpjar.model.WarpjarException;
 import dev.warpjar.runtime.BackendDiscovery;
+import dev.warpjar.runtime.TuningFile;
 import dev.warpjar.runtime.context.Backoff;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Limits;
@@ -26,6 +27,7 @@ import dev.warpjar.runtime.stream.StreamEvent;
 import dev.warpjar.runtime.stream.Streams;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Driver;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -51,6 +53,7 @@ public final class Device extends Allocator implements AutoCloseable {
   private final ModuleCache modules;
   private final Consumer<? super ModuleRequest<?>> loadListener;
   private final DeviceStream defaultStream;
+  private final TuningFile tunings;
 
   private Device(Backend backend, Context context, DeviceOptions options) {
     this.backend = backend;
@@ -64,6 +67,11 @@ public final class Device extends Allocator implements AutoCloseable {
     this.pool =
         new MemoryPool(this, pools.create(options.memoryBudget().orElse(Long.MAX_VALUE), false));
     this.defaultStream = new DeviceStream(this, streams.newDefault());
+    this.tunings = new TuningFile(options.tunings().orElse(null));
+    String profile = System.getProperty("warpjar.profile", "");
+    if (!profile.isBlank()) {
+      ProgramProfile.start(context, Path.of(profile));
+    }
   }
 
   /**
@@ -317,6 +325,21 @@ public final class Device extends Allocator implements AutoCloseable {
    */
   public List<OpenResource> openResources() {
     return context.resources.describeOpen();
+  }
+
+  /** Starts to time all work on this device. Until then that costs nothing. */
+  public Profile profile() {
+    return new Profile(context);
+  }
+
+  /** Returns the counts of launches, copies, memory and faults. */
+  public DeviceCounters counters() {
+    return new DeviceCounters(context, pools);
+  }
+
+  /** Returns a tuner for the default stream. */
+  public Tuner tuner() {
+    return new Tuner(defaultStream, tunings);
   }
 
   /** Tells whether {@link #close} has been called. */

@@ -2,6 +2,7 @@ package dev.warpjar;
 
 import dev.warpjar.area.ModuleRequest;
 import dev.warpjar.ptx.PtxTier;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -30,6 +31,7 @@ public final class DeviceOptions {
     @Nullable Boolean forcesJit;
     @Nullable Long budget;
     @Nullable Boolean tracksOrigins;
+    @Nullable Path tunings;
     Consumer<? super ModuleRequest<?>> loadListener = _ -> {};
   }
 
@@ -45,6 +47,7 @@ public final class DeviceOptions {
     copy.forcesJit = values.forcesJit;
     copy.budget = values.budget;
     copy.tracksOrigins = values.tracksOrigins;
+    copy.tunings = values.tunings;
     copy.loadListener = values.loadListener;
     change.accept(copy);
     return new DeviceOptions(copy);
@@ -118,6 +121,20 @@ public final class DeviceOptions {
   public DeviceOptions withLoadListener(Consumer<? super ModuleRequest<?>> listener) {
     Objects.requireNonNull(listener, "listener");
     return with(copy -> copy.loadListener = listener);
+  }
+
+  /**
+   * Keeps what the {@link Tuner} finds in a file, which processes may share: {@code
+   * warpjar.tunings}.
+   */
+  public DeviceOptions withTunings(Path file) {
+    Objects.requireNonNull(file, "file");
+    return with(copy -> copy.tunings = file);
+  }
+
+  /** Returns the file of tunings. */
+  public Optional<Path> tunings() {
+    return Optional.ofNullable(orProperty(values.tunings, "tunings", "a file's path", Path::of));
   }
 
   Consumer<? super ModuleRequest<?>> loadListener() {

@@ -124,12 +124,18 @@ public final class DeviceStream extends QueueOwner implements AutoCloseable {
    * it began in ends. In a loop, this allocates nothing.
    */
   public StreamLoan lend() {
+    return lend("(another library)");
+  }
+
+  /** As {@link #lend()}, with the name that a {@link Profile} gives the work. */
+  public StreamLoan lend(String name) {
+    Objects.requireNonNull(name, "name");
     long ticket = queue.lend();
     lastLoan = (lastLoan + 1) % LOANS_IN_TURN;
     if (loans[lastLoan] == null || loans[lastLoan].isOpen()) {
       loans[lastLoan] = new StreamLoan(queue);
     }
-    return loans[lastLoan].open(ticket);
+    return loans[lastLoan].open(ticket, name);
   }
 
   /** Tells whether this thread has a loan of this stream open. */

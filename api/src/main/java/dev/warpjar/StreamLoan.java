@@ -1,7 +1,10 @@
 package dev.warpjar;
 
+import dev.warpjar.model.DriverException;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.stream.WorkQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream that is lent to another CUDA library, from {@link DeviceStream#lend} to {@link #close},
@@ -15,12 +18,16 @@ import dev.warpjar.runtime.stream.WorkQueue;
 public final class StreamLoan implements AutoCloseable {
   private final WorkQueue queue;
   private long ticket;
+  private String name = "";
+  private @Nullable Timing timing;
 
   StreamLoan(WorkQueue queue) {
     this.queue = queue;
   }
 
-  StreamLoan open(long newTicket) {
+  StreamLoan open(long newTicket, String newName) {
+    name = newName;
+    timing = null;
     ticket = newTicket;
     return this;
   }
@@ -45,6 +52,13 @@ public final class StreamLoan implements AutoCloseable {
   /** Returns the {@code CUstream} to queue on. It is a different one while a graph is recorded. */
   public long streamHandle() {
     checkOpen();
+    if (timing == null) {
+      try {
+        timing = queue.startTiming(true);
+      } catch (DriverException e) {
+        throw queue.context.explain(e);
+      }
+    }
     return queue.target();
   }
 
@@ -69,6 +83,11 @@ public final class StreamLoan implements AutoCloseable {
   /** Gives the stream back, and does nothing the second time. Do not keep a closed loan. */
   @Override
   public void close() {
+    Timing timed = timing;
+    if (timed != null && isOpen()) {
+      timing = null;
+      queue.context.quietly(() -> Timing.end(timed, name, 0));
+    }
     queue.endLoan(ticket);
   }
 }

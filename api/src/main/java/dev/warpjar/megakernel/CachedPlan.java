@@ -2,6 +2,7 @@ package dev.warpjar.megakernel;
 
 import java.util.LinkedHashMap;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** The part of a plan that holds for every use under one {@link PlanKey}. */
 final class CachedPlan {
@@ -16,8 +17,8 @@ final class CachedPlan {
     this.layering = layering;
   }
 
-  synchronized Experience experienceOf(UUID card) {
-    Experience experience = cards.computeIfAbsent(card, _ -> new Experience());
+  synchronized Experience experienceOf(UUID card, Supplier<Experience> first) {
+    Experience experience = cards.computeIfAbsent(card, _ -> first.get());
     if (cards.size() > MOST_CARDS) {
       cards.pollFirstEntry();
     }

@@ -1,6 +1,10 @@
 package dev.warpjar.megakernel;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** What the runs of one cached plan on one card have shown. Its monitor guards all of it. */
 final class Experience {
@@ -24,6 +28,10 @@ final class Experience {
 
   private final History[] histories = new History[Candidate.SLOTS];
   private long runs;
+
+  /** What it is stored under. */
+  final String subject;
+
   private long knowledge;
   private int lastRounds = ROUNDS_UNTIL_KNOWN;
 
@@ -64,7 +72,8 @@ final class Experience {
     }
   }
 
-  Experience() {
+  Experience(String subject) {
+    this.subject = subject;
     for (int slot = 0; slot < histories.length; slot++) {
       histories[slot] = new History();
     }
@@ -81,6 +90,38 @@ final class Experience {
         measured ? history.bestRatio() * cost.round() : cost.overhead() + weight * cost.work(),
         measured,
         fresh && history.trials >= TRIALS);
+  }
+
+  /**
+   * Takes over what an earlier process has {@linkplain #summary learnt}. Anything else is ignored.
+   */
+  synchronized void recall(String summary) {
+    double[] numbers;
+    try {
+      numbers = Stream.of(summary.split(" ", -1)).mapToDouble(Double::parseDouble).toArray();
+    } catch (NumberFormatException _) {
+      return;
+    }
+    if (numbers.length != histories.length + 1
+        || !DoubleStream.of(numbers).allMatch(it -> it >= 0 && Double.isFinite(it))) {
+      return;
+    }
+    weight = Math.max(LIGHTEST_WORK, numbers[histories.length]);
+    for (int slot = 0; slot < histories.length; slot++) {
+      if (numbers[slot] > 0) {
+        Arrays.fill(histories[slot].ratios, numbers[slot]);
+        histories[slot].figures = TRIALS;
+        histories[slot].trials = TRIALS;
+      }
+    }
+  }
+
+  /** Returns each candidate's best ratio, or 0, and then the weight. */
+  synchronized String summary() {
+    return Stream.of(histories)
+            .map(it -> (it.figures < TRIALS ? 0 : (float) it.bestRatio()) + " ")
+            .collect(Collectors.joining())
+        + (float) weight;
   }
 
   static Estimate quickest(List<Estimate> estimates) {
@@ -109,7 +150,8 @@ final class Experience {
     return knowledge;
   }
 
-  synchronized void learn(Estimate ran, int rounds, double micros) {
+  /** Returns whether a candidate has just had its last trial, so that there is more to store. */
+  synchronized boolean learn(Estimate ran, int rounds, double micros) {
     History history = histories[ran.candidate().slot()];
     Cost cost = ran.cost();
     boolean news = history.trials < TRIALS || runs - history.lastRun >= SHELF_LIFE;
@@ -129,5 +171,6 @@ final class Experience {
       double work = history.bestRatio() * cost.round() - cost.overhead();
       weight = Math.max(LIGHTEST_WORK, work / cost.work());
     }
+    return telling && history.figures == TRIALS;
   }
 }

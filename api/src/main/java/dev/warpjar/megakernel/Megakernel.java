@@ -22,7 +22,8 @@ public final class Megakernel<S> {
 
   Megakernel(PhaseGraph graph, KernelSet kernels, BiConsumer<BindingV1.Writer, S> stateWriter) {
     this.kernels = kernels;
-    this.planner = new Planner(graph, kernels.capacity, kernels.moduleHash);
+    this.planner =
+        new Planner(graph, kernels.capacity, kernels.moduleHash, kernels.device.tuner()::recall);
     this.loopCondition = new LoopCondition(kernels.device);
     this.stateWriter = stateWriter;
   }
@@ -73,7 +74,9 @@ public final class Megakernel<S> {
         new Launches(kernels, plan, stream, out -> stateWriter.accept(out, state))) {
       Rounds.Status end = new Rounds(plan, launches, loopCondition).run(planner.graph);
       long nanos = System.nanoTime() - start;
-      plan.experience.learn(plan.choice, end.rounds(), nanos / 1e3);
+      if (plan.experience.learn(plan.choice, end.rounds(), nanos / 1e3)) {
+        kernels.device.tuner().remember(plan.experience.subject, plan.experience.summary());
+      }
       return new Outcome(plan, end.rounds(), end.stopped(), nanos);
     }
   }

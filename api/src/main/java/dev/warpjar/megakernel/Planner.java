@@ -6,6 +6,8 @@ import dev.warpjar.model.DeviceOutOfMemoryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ final class Planner {
   final Capacity capacity;
 
   private final String moduleHash;
+  private final Function<String, Optional<String>> stored;
   private final CudaMegakernelDeviceKey deviceKey;
   private final Layering widest;
   private volatile @Nullable Last last;
@@ -30,7 +33,12 @@ final class Planner {
     }
   }
 
-  Planner(PhaseGraph graph, Capacity capacity, String moduleHash) {
+  Planner(
+      PhaseGraph graph,
+      Capacity capacity,
+      String moduleHash,
+      Function<String, Optional<String>> stored) {
+    this.stored = stored;
     this.graph = graph;
     this.capacity = capacity;
     this.moduleHash = moduleHash;
@@ -76,7 +84,7 @@ final class Planner {
       layering = fit(bytes, budget, iteration);
       placement = layering.place(bytes);
     }
-    Experience experience = cached.experienceOf(capacity.caps().uuid());
+    Experience experience = cached.experienceOf(capacity.caps().uuid(), () -> recall(key));
     long knowledge = experience.knowledge();
     List<Estimate> estimates = new ArrayList<>(candidates.size());
     for (Candidate candidate : candidates) {
@@ -86,6 +94,20 @@ final class Planner {
     }
     Plan plan = new Plan(this, iteration, layering, placement, budget, experience, estimates);
     return new Last(plan, freeBytes, key, cached, knowledge);
+  }
+
+  private Experience recall(PlanKey key) {
+    Experience experience =
+        new Experience(
+            "megakernel %s of %s, in buckets %s, %s and %s"
+                .formatted(
+                    graph.name,
+                    moduleHash,
+                    key.sizeBucket(),
+                    key.densityBucket(),
+                    key.pressureBucket()));
+    stored.apply(experience.subject).ifPresent(experience::recall);
+    return experience;
   }
 
   int fewestLayers() {

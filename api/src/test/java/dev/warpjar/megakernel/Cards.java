@@ -8,6 +8,7 @@ import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -48,6 +49,7 @@ final class Cards {
   }
 
   static Planner planner(PhaseGraph graph, Map<String, Object> changes) {
-    return new Planner(graph, new Capacity(h100(changes), 512, 4, 4), "hash");
+    return new Planner(
+        graph, new Capacity(h100(changes), 512, 4, 4), "hash", _ -> Optional.empty());
   }
 }

@@ -8,9 +8,12 @@ import dev.warpjar.ptx.ComputeCapability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
@@ -79,7 +82,11 @@ class PlanCacheTest {
     assertThat(hits(1500)).isFalse();
     assertThat(hits(planner, iteration.withDensity(0.3))).isFalse();
     assertThat(hits(planner, iteration.withDensity(0.4))).isTrue();
-    assertThat(hits(new Planner(planner.graph, planner.capacity, "other"), iteration)).isFalse();
+    assertThat(
+            hits(
+                new Planner(planner.graph, planner.capacity, "other", _ -> Optional.empty()),
+                iteration))
+        .isFalse();
     assertThat(hits(Cards.planner(Cards.twoPhases(false), Map.of()), iteration)).isFalse();
     assertThat(PlanKey.pressureBucket(1000, 1000)).isZero();
     assertThat(PlanKey.pressureBucket(1000, 999)).isEqualTo(1);
@@ -103,5 +110,26 @@ class PlanCacheTest {
     assertThat(counts.hits() + counts.misses()).isEqualTo(8000);
     assertThat(counts.size()).isEqualTo(5);
     assertThat(counts.evictions()).isBetween(3L, counts.misses() - 5);
+  }
+
+  @Test
+  void aRestartPlansWithWhatWasStored() {
+    Iteration iteration = Iteration.over(1000, 50);
+    Plan first = planner.plan(iteration.withCache(cache), Long.MAX_VALUE);
+    long stores =
+        IntStream.range(0, 20).filter(_ -> first.experience.learn(first.choice, 50, 1e6)).count();
+    Function<String, String> afterRestart =
+        summary ->
+            new Planner(planner.graph, planner.capacity, "hash", _ -> Optional.of(summary))
+                .plan(iteration.withCache(new PlanCache(1)), Long.MAX_VALUE)
+                .experience
+                .summary();
+
+    assertThat(stores).isEqualTo(1);
+    assertThat(afterRestart.apply(first.experience.summary()))
+        .isEqualTo(first.experience.summary());
+    assertThat(afterRestart.apply("1 NaN x"))
+        .isEqualTo(new Experience("").summary())
+        .isNotEqualTo(first.experience.summary());
   }
 }

@@ -7,6 +7,7 @@ import dev.warpjar.model.DeviceFeature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,12 @@ class PlannerTest {
 
   @Test
   void aFusedKernelOfLowOccupancyLosesToAGraph() {
-    Planner heavy = new Planner(planner.graph, new Capacity(Cards.h100(Map.of()), 512, 4, 1), "h");
+    Planner heavy =
+        new Planner(
+            planner.graph,
+            new Capacity(Cards.h100(Map.of()), 512, 4, 1),
+            "h",
+            _ -> Optional.empty());
     assertThat(plan(heavy, 1 << 24).strategy()).isEqualTo(Strategy.GRAPH);
     assertThat(plan(heavy, 1 << 14).strategy()).isEqualTo(Strategy.FUSED);
   }

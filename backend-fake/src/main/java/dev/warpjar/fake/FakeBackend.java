@@ -5,6 +5,7 @@ import dev.warpjar.backend.fake.driver.InjectedFaults;
 import dev.warpjar.backend.fake.machine.Findings;
 import dev.warpjar.backend.fake.machine.Settings;
 import dev.warpjar.ptx.CudaVersion;
+import dev.warpjar.ptx.report.Tally;
 import dev.warpjar.spi.Backend;
 import dev.warpjar.spi.Probe;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A simulated GPU that executes PTX. Each instance has its own devices, settings and findings, and
@@ -25,6 +28,7 @@ import java.util.stream.IntStream;
 public final class FakeBackend implements Backend {
   private final Findings findings = new Findings();
   private final FakeDriver driver;
+  private final @Nullable Tally tally;
 
   /** Creates one H100 with the checks on. */
   public FakeBackend() {
@@ -32,12 +36,21 @@ public final class FakeBackend implements Backend {
   }
 
   private FakeBackend(Builder from) {
+    tally = from.counting ? new Tally() : null;
+    List<Tally> tallies =
+        Stream.concat(Stream.ofNullable(tally), ProcessTally.ifAsked().stream()).toList();
     driver =
         new FakeDriver(
             from.profiles(),
             from.driverVersion,
             new Settings(
-                from.checks, from.strict, from.seed, from.timeLimit, from.threads, from.output),
+                from.checks,
+                from.strict,
+                from.seed,
+                from.timeLimit,
+                from.threads,
+                from.output,
+                tallies),
             new InjectedFaults(from.failedAllocations, from.refusedModules, from.fatalLaunches),
             findings);
   }
@@ -53,6 +66,19 @@ public final class FakeBackend implements Backend {
    */
   public List<Finding> findings() {
     return findings.list();
+  }
+
+  /**
+   * Returns the coverage and memory traffic of the launches that have run, so synchronize first.
+   *
+   * @throws IllegalStateException unless it was built with {@link Builder#counting}
+   */
+  public Counts counts() {
+    if (tally == null) {
+      throw new IllegalStateException(
+          "This fake does not count. Build it with counting(true), or use @KernelTest(counting = true).");
+    }
+    return new Counts(tally.where(_ -> true, _ -> true));
   }
 
   @Override
@@ -82,6 +108,7 @@ public final class FakeBackend implements Backend {
     private final Map<Integer, DeviceProfile> exceptions = new HashMap<>();
     private boolean checks = true;
     private boolean strict;
+    private boolean counting;
     private OptionalLong seed = OptionalLong.empty();
     private Duration timeLimit = Duration.ofMinutes(1);
     private int threads = Runtime.getRuntime().availableProcessors();
@@ -178,6 +205,14 @@ public final class FakeBackend implements Backend {
     /** Makes the nth launch, from 1, a fatal fault of its device. May be repeated. */
     public Builder loseDeviceAtLaunch(long nth) {
       fatalLaunches.add(ordinal(nth));
+      return this;
+    }
+
+    /**
+     * Counts coverage and memory traffic for {@link FakeBackend#counts}, which slows kernels down.
+     */
+    public Builder counting(boolean on) {
+      counting = on;
       return this;
     }
 

@@ -26,6 +26,7 @@ class LayersTest {
           "link",
           "effect",
           "check",
+          "count",
           "driver");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -8,6 +8,7 @@ import dev.warpjar.benchmarks.megakernel.MegakernelBenchmark;
 import dev.warpjar.benchmarks.request.RequestBenchmark;
 import dev.warpjar.benchmarks.runtime.RuntimeBenchmark;
 import dev.warpjar.benchmarks.structs.StructBenchmark;
+import dev.warpjar.benchmarks.tuning.TuningBenchmark;
 import dev.warpjar.model.NoDeviceException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -34,6 +35,7 @@ public final class Main implements Callable<Integer> {
           new MegakernelBenchmark(),
           new MatmulBenchmark(),
           new AlgorithmsBenchmark(),
+          new TuningBenchmark(),
           new KnnBenchmark(),
           new FakeBenchmark());
 

@@ -6,6 +6,7 @@ import dev.warpjar.examples.groupby.GroupBy;
 import dev.warpjar.examples.knn.Knn;
 import dev.warpjar.examples.pages.Pages;
 import dev.warpjar.examples.saxpy.Saxpy;
+import dev.warpjar.examples.transpose.Transpose;
 import dev.warpjar.model.NoDeviceException;
 import dev.warpjar.model.WarpjarException;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       Knn.class,
       Pages.class,
       Saxpy.class,
+      Transpose.class,
     })
 public final class Examples {
   @Option(

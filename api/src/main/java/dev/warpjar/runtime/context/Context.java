@@ -29,6 +29,7 @@ public final class Context {
   public final DriverCaps caps;
   public final long handle;
   public final Resources resources;
+  public final Meter meter = new Meter(this);
 
   /** Null unless the driver is the fake. */
   public final @Nullable Simulator simulator;
@@ -75,6 +76,10 @@ public final class Context {
           "The device " + caps.name() + " is closed. Keep it open while anything uses it.");
     }
     health.check();
+  }
+
+  public boolean isFaulted() {
+    return health.isFaulted();
   }
 
   /** Throws if the GPU has faulted. */

@@ -85,4 +85,10 @@ public final class Events {
       FlightEvents.allocation(context.caps.ordinal(), bytes, address, released);
     }
   }
+
+  static void deviceWork(Context context, Spans.Span span) {
+    if (isOn()) {
+      FlightEvents.deviceWork(context.caps.ordinal(), span);
+    }
+  }
 }

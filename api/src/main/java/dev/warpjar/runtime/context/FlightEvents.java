@@ -11,6 +11,7 @@ import jdk.jfr.MemoryAddress;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Throttle;
+import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
 /** Warpjar's events for the JDK Flight Recorder. A disabled one is never allocated. */
@@ -19,6 +20,8 @@ final class FlightEvents {
   private static final EventType LAUNCH = EventType.getEventType(Launch.class);
   private static final EventType COPY = EventType.getEventType(Copy.class);
   private static final EventType ALLOCATE = EventType.getEventType(Allocate.class);
+
+  private static final EventType WORK = EventType.getEventType(DeviceWork.class);
 
   private FlightEvents() {}
 
@@ -70,6 +73,29 @@ final class FlightEvents {
     @DataAmount long bytes;
     @MemoryAddress long address;
     boolean released;
+  }
+
+  @Name("dev.warpjar.DeviceWork")
+  @Label("GPU Work")
+  @Description("A kernel or a copy has run during a profile")
+  @Category("Warpjar")
+  @StackTrace(false)
+  static final class DeviceWork extends Event {
+    int device;
+    String name = "";
+    @Timespan long deviceTime;
+    @DataAmount long bytes;
+  }
+
+  static void deviceWork(int device, Spans.Span span) {
+    if (WORK.isEnabled()) {
+      DeviceWork event = new DeviceWork();
+      event.device = device;
+      event.name = span.name();
+      event.deviceTime = span.nanos();
+      event.bytes = span.bytes();
+      event.commit();
+    }
   }
 
   static Events.@Nullable Span beginLoad() {

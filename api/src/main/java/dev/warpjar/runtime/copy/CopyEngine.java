@@ -3,6 +3,7 @@ package dev.warpjar.runtime.copy;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Events;
 import dev.warpjar.runtime.context.Events.Direction;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.stream.Capture;
 import dev.warpjar.runtime.stream.Streams;
@@ -182,6 +183,7 @@ public final class CopyEngine {
     lane.queue.begin();
     try {
       destination.useOn(lane.queue);
+      Timing timing = lane.queue.startTiming(false);
       copies.copyFromPeer(
           context.handle,
           lane.queue.target(),
@@ -189,6 +191,7 @@ public final class CopyEngine {
           source.owner.context.handle,
           source.address(),
           source.bytes());
+      lane.queue.onCopy(timing, Direction.BETWEEN_DEVICES, source.bytes());
     } finally {
       lane.queue.end();
     }

@@ -5,6 +5,7 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Events;
 import dev.warpjar.runtime.context.Events.Direction;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.PinnedRange;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.stream.WorkQueue;
@@ -47,11 +48,13 @@ public final class QueuedCopies {
       if (device.bytes() == 0) {
         return;
       }
+      Timing timing = queue.startTiming(false);
       if (shape == null) {
         queueRow(queue, direction, device.address(), host, 0, device.bytes());
       } else {
         queueRows(queue, direction, device.address(), host, shape);
       }
+      queue.onCopy(timing, direction, bytes(device, shape));
     } catch (DriverException e) {
       throw queue.context.explain(e);
     } finally {
@@ -121,7 +124,9 @@ public final class QueuedCopies {
             "The source and the destination overlap. Copy through a third array.");
       }
       if (source.bytes() > 0) {
+        Timing timing = queue.startTiming(false);
         queueOnDevice(queue, source, destination.address(), shape);
+        queue.onCopy(timing, Direction.ON_DEVICE, bytes(source, shape));
       }
     } catch (DriverException e) {
       throw context.explain(e);

@@ -2,6 +2,8 @@ package dev.warpjar.runtime.copy;
 
 import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.context.Events;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.PinnedRange;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.TrackedResource;
@@ -170,6 +172,7 @@ final class SmallCopies {
       source.checkUsable();
       source.useOn(queue);
       PinnedRange room = slot.memory;
+      Timing timing = queue.startTiming(false);
       context.driver.copyToHost(
           context.handle,
           queue.target(),
@@ -177,6 +180,7 @@ final class SmallCopies {
           room.whole(),
           room.offset(),
           source.bytes());
+      queue.onCopy(timing, Events.Direction.TO_HOST, source.bytes());
       return queue.afterOperation();
     } catch (DriverException e) {
       throw context.explain(e);

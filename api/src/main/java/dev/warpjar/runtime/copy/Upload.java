@@ -2,6 +2,8 @@ package dev.warpjar.runtime.copy;
 
 import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.context.Events;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.PendingWrite;
 import dev.warpjar.runtime.memory.PinnedRange;
 import dev.warpjar.runtime.memory.Region;
@@ -54,9 +56,11 @@ final class Upload implements PendingWrite, Slot.Tenant {
     if (isStaged()) {
       Context context = aside.context;
       PinnedRange staged = slot.memory;
+      Timing timing = context.meter.start(end.queue().handle(), false);
       context.driver.copyToDevice(
           context.handle, end.queue().handle(), address, staged.whole(), staged.offset(), bytes);
       arrival = end;
+      context.meter.onCopy(timing, Events.Direction.TO_DEVICE, bytes);
     }
   }
 

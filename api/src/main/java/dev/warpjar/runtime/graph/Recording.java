@@ -4,15 +4,18 @@ import dev.warpjar.model.DeviceFeature;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Resource;
+import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.TrackedResource;
 import dev.warpjar.runtime.stream.Capture;
 import dev.warpjar.runtime.stream.WorkQueue;
 import dev.warpjar.spi.GraphLoops;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.toolkit.LongCalls;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +35,13 @@ public final class Recording extends Resource implements Capture {
   private final @Nullable GraphLoops loops;
   private final Set<TrackedResource> held = new LinkedHashSet<>();
   private final Set<Resource> copiedAtOnce = new HashSet<>();
+  private final Set<Range> ranges = new LinkedHashSet<>();
+  final Map<String, String> labels = new HashMap<>();
   private boolean capturing;
   private long graph;
   private long condition;
+
+  private record Range(Resource owner, long address, long bytes) {}
 
   private Recording(WorkQueue queue, boolean loop) {
     super(queue.context);
@@ -112,6 +119,34 @@ public final class Recording extends Resource implements Capture {
 
   long graph() {
     return graph;
+  }
+
+  /** Hands the graph over, for the caller to destroy. */
+  long takeGraph() {
+    long taken = graph;
+    graph = 0;
+    return taken;
+  }
+
+  /** Lists the memory that its work was given. */
+  List<Region> regions() {
+    return ranges.stream()
+        .map(it -> new Region((TrackedResource) it.owner, it.address, it.bytes))
+        .toList();
+  }
+
+  List<TrackedResource> held() {
+    return List.copyOf(held);
+  }
+
+  @Override
+  public void noteRange(Resource owner, long address, long bytes) {
+    ranges.add(new Range(owner, address, bytes));
+  }
+
+  @Override
+  public void noteKernel(String symbol, String label) {
+    labels.put(symbol, label);
   }
 
   /** Returns what the graph uses, each with a new hold for the caller to release. */

@@ -4,6 +4,8 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Events;
 import dev.warpjar.runtime.context.Resource;
+import dev.warpjar.runtime.context.Timing;
+import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.TrackedResource;
 import dev.warpjar.runtime.stream.Capture;
 import dev.warpjar.runtime.stream.WorkQueue;
@@ -11,6 +13,7 @@ import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.toolkit.LongCalls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,7 @@ public final class Replay extends Resource {
   private final Object monitor = new Object();
   private @Nullable Executable executable;
   private TrackedResource[] held = {};
+  private volatile @Nullable Blueprint blueprint;
 
   // The driver orders the launches of one executable. An event orders the next one behind them.
   private volatile @Nullable WorkQueue lastLaunchedOn;
@@ -60,11 +64,20 @@ public final class Replay extends Resource {
    * @param listed whether leaving the graph to its device is a leak
    */
   public static Replay record(WorkQueue queue, boolean loop, boolean listed, LongConsumer work) {
+    return record(queue, loop, listed, work, _ -> {});
+  }
+
+  private static Replay record(
+      WorkQueue queue,
+      boolean loop,
+      boolean listed,
+      LongConsumer work,
+      Consumer<Recording> inspection) {
     Context context = queue.context;
     Replay replay = context.call(() -> context.resources.add(new Replay(queue, loop, listed)));
     boolean recorded = false;
     try {
-      replay.update(work);
+      replay.update(work, inspection);
       recorded = true;
       return replay;
     } finally {
@@ -74,11 +87,26 @@ public final class Replay extends Resource {
     }
   }
 
+  /** As {@link #record}, for a trial. It adds all the memory that the graph may write to a list. */
+  public static Replay recordTrial(WorkQueue queue, Runnable work, List<Region> reach) {
+    return record(
+        queue,
+        false,
+        false,
+        _ -> work.run(),
+        recording -> reach.addAll(Snapshot.reachOf(recording)));
+  }
+
   /** Records anew. If that fails, the graph stays as it was. */
   public void update(LongConsumer work) {
+    update(work, _ -> {});
+  }
+
+  private void update(LongConsumer work, Consumer<Recording> inspection) {
     checkOpen();
     Recording recording = Recording.of(recordedOn, loop, work);
     try {
+      inspection.accept(recording);
       adopt(recording);
     } finally {
       recording.close();
@@ -140,11 +168,7 @@ public final class Replay extends Resource {
         return false;
       }
       if (lastStream != 0) {
-        if (replacedEnd == 0) {
-          replacedEnd = context.driver.createEvent(context.handle, false);
-        }
-        context.driver.recordEvent(context.handle, lastStream, replacedEnd);
-        mustFollowReplaced = true;
+        orderNextLaunchAfter(lastStream);
       }
       lastLaunchedOn = null;
       lettingGo.add(holdFor(recording, executable));
@@ -153,11 +177,21 @@ public final class Replay extends Resource {
     }
   }
 
+  private void orderNextLaunchAfter(long stream) {
+    if (replacedEnd == 0) {
+      replacedEnd = context.driver.createEvent(context.handle, false);
+    }
+    context.driver.recordEvent(context.handle, stream, replacedEnd);
+    mustFollowReplaced = true;
+  }
+
   /** Holds what a recording uses, and returns how to let go of what that replaces. */
   private Runnable holdFor(Recording recording, @Nullable Executable replaced) {
     TrackedResource[] before = held;
     held = recording.holdAll();
-    return () -> letGo(replaced, before);
+    Blueprint outdated = blueprint;
+    blueprint = Blueprint.of(recording, loop);
+    return () -> letGo(replaced, outdated, before);
   }
 
   public void launch(WorkQueue queue) {
@@ -165,6 +199,10 @@ public final class Replay extends Resource {
       throw new IllegalArgumentException(
           "The graph and the stream belong to different Devices. Take both from one.");
     }
+    WorkQueue settled =
+        context.meter.isTiming() && queue.mode() == WorkQueue.Mode.PLAIN
+            ? prepareToTime(queue)
+            : null;
     queue.begin();
     try {
       if (queue.mode() == WorkQueue.Mode.RECORDING) {
@@ -179,6 +217,8 @@ public final class Replay extends Resource {
           context.driver.waitForEvent(context.handle, queue.target(), replacedEnd);
           mustFollowReplaced = false;
         }
+        boolean mayTimeNodes =
+            settled != null && (lastLaunchedOn == null || lastLaunchedOn == settled);
         if (lastLaunchedOn != queue) {
           lastLaunchedOn = queue;
         }
@@ -186,15 +226,46 @@ public final class Replay extends Resource {
         for (TrackedResource used : held) {
           used.markUse(queue);
         }
-        current.graphs.launchGraph(context.handle, queue.target(), current.handle);
+        queueLaunch(queue, current, mayTimeNodes);
       }
       queue.recent.addGraph();
+      context.meter.graphLaunches.increment();
     } catch (DriverException e) {
       throw context.explain(e);
     } finally {
       queue.end();
     }
     Events.graphLaunch(context);
+  }
+
+  /**
+   * The driver does not order the timed copy after the original. Returns a stream that it may
+   * follow.
+   */
+  private WorkQueue prepareToTime(WorkQueue queue) {
+    Blueprint source = blueprint;
+    WorkQueue last = lastLaunchedOn;
+    if (source == null) {
+      return queue;
+    }
+    source.prepare();
+    if (last != null && last != queue) {
+      last.fence().await();
+    }
+    return last == null ? queue : last;
+  }
+
+  private void queueLaunch(WorkQueue queue, Executable current, boolean mayTimeNodes) {
+    Blueprint source = mayTimeNodes ? blueprint : null;
+    TimedCopy copy = source == null ? null : source.freeCopy();
+    Timing timing = queue.startTiming(true);
+    if (timing != null && copy != null) {
+      copy.launch(queue, timing);
+      orderNextLaunchAfter(queue.target());
+    } else {
+      current.graphs.launchGraph(context.handle, queue.target(), current.handle);
+      Timing.end(timing, Events.GRAPH, 0);
+    }
   }
 
   private void checkOpen() {
@@ -223,10 +294,14 @@ public final class Replay extends Resource {
         context.quietly(() -> context.driver.destroyEvent(context.handle, replacedEnd));
       }
     }
-    letGo(last, lastHeld);
+    letGo(last, blueprint, lastHeld);
   }
 
-  private static void letGo(@Nullable Executable executable, TrackedResource[] held) {
+  private static void letGo(
+      @Nullable Executable executable, @Nullable Blueprint blueprint, TrackedResource[] held) {
+    if (blueprint != null) {
+      blueprint.close();
+    }
     if (executable != null) {
       executable.close();
     }

@@ -9,7 +9,9 @@ import dev.warpjar.model.LaunchException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.runtime.context.Context;
 import dev.warpjar.runtime.context.Events;
+import dev.warpjar.runtime.context.Timing;
 import dev.warpjar.runtime.memory.Region;
+import dev.warpjar.runtime.stream.Capture;
 import dev.warpjar.runtime.stream.WorkQueue;
 import dev.warpjar.spi.ClusterLauncher;
 import dev.warpjar.spi.CooperativeLauncher;
@@ -113,6 +115,7 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
   /** Notes that the launch uses some memory. Returns false if that is closed. */
   public boolean tryUse(Region region) {
     region.owner.markExported(); // A kernel may store the address for later kernels.
+    region.noteIn(queue.capture());
     return region.owner.tryUseOn(queue);
   }
 
@@ -151,9 +154,11 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
     if (dynamicSharedBytes > 0) {
       current.allowSharedBytes(dynamicSharedBytes);
     }
-    boolean mustFollow = queue.reusesBusyMemory && queue.capture() == null;
+    Capture capture = queue.capture();
+    boolean mustFollow = queue.reusesBusyMemory && capture == null;
     try {
       long stream = queue.target();
+      Timing timing = queue.startTiming(true);
       if (dependent && !cooperative && !mustFollow && dependentLauncher != null) {
         dependentLauncher.launchDependent(
             context.handle, stream, current.handle, this, cluster != null ? cluster : NO_CLUSTER);
@@ -165,13 +170,18 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
       } else {
         context.driver.launch(context.handle, stream, current.handle, this);
       }
+      if (capture == null) {
+        context.meter.onLaunch(timing, current.label);
+      }
     } catch (DriverException e) {
       throw refusal(context.explain(e), cooperative, cluster);
     }
     if (mustFollow) {
       queue.reusesBusyMemory = false;
     }
-    if (queue.capture() == null) {
+    if (capture != null) {
+      capture.noteKernel(current.signature().name(), current.label);
+    } else {
       queue.recent.add(current.label, blocks, threads);
       Events.launch(context, current.label, blocks, threads, dynamicSharedBytes);
     }

@@ -5,11 +5,13 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.syntax.CppNames;
+import dev.warpjar.ptx.syntax.PtxModule;
 import dev.warpjar.runtime.memory.Region;
 import dev.warpjar.runtime.memory.TrackedResource;
 import dev.warpjar.runtime.stream.Streams;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.toolkit.LongCalls;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +80,24 @@ public final class LoadedModule extends TrackedResource {
     } catch (DriverException e) {
       throw ifNotFound(e, missing);
     }
+  }
+
+  /**
+   * Lists the {@code __device__} variables. Constants are left out, since no kernel writes them.
+   */
+  public List<Region> variables() {
+    String ptx = request.area().ptx().embedded(request.tier()).orElseThrow().text();
+    List<Region> found = new ArrayList<>();
+    for (var declared : PtxModule.parse(ptx).variables()) {
+      if (declared.space().equals("global") && !declared.name().startsWith("$")) {
+        try {
+          found.add(variable(declared.name()));
+        } catch (IllegalArgumentException _) {
+          // ptxas has dropped it, so no kernel uses it.
+        }
+      }
+    }
+    return found;
   }
 
   private static RuntimeException ifNotFound(DriverException e, String message) {

@@ -31,6 +31,10 @@ public final class Pools {
         });
   }
 
+  public long usedBytes() {
+    return all.stream().mapToLong(Pool::usedBytes).sum();
+  }
+
   void remove(Pool pool) {
     all.remove(pool);
   }

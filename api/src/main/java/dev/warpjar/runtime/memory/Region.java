@@ -2,8 +2,11 @@ package dev.warpjar.runtime.memory;
 
 import dev.warpjar.model.DriverException;
 import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.context.Timing;
+import dev.warpjar.runtime.stream.Capture;
 import dev.warpjar.runtime.stream.WorkQueue;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A range of memory that the device can use: an array's, a module's, imported or pinned. */
@@ -61,9 +64,23 @@ public final class Region {
       throw new IllegalArgumentException(
           "The array and the stream belong to different Devices. Take both from one.");
     }
+    noteIn(queue.capture());
     if (!owner.tryUseOn(queue)) {
       throw closedError();
     }
+  }
+
+  /** Tells a recording, if there is one, that its graph uses this range. */
+  public void noteIn(@Nullable Capture capture) {
+    if (capture != null) {
+      capture.noteRange(owner, address, bytes);
+    }
+  }
+
+  /** Lists the arrays that pointers which the host has stored here lead to, however far. */
+  public List<Region> reachable() {
+    Links links = owner.links;
+    return links == null ? List.of() : links.all.reachableFrom(this);
   }
 
   public void fill(WorkQueue queue, long bits, int elementBytes) {
@@ -73,7 +90,9 @@ public final class Region {
       useOn(queue);
       if (bytes > 0) {
         long count = bytes / elementBytes;
+        Timing timing = queue.startTiming(false);
         context.driver.fill(context.handle, queue.target(), address, bits, elementBytes, count);
+        Timing.end(timing, Timing.FILL, bytes);
       }
     } catch (DriverException e) {
       throw context.explain(e);

@@ -120,6 +120,21 @@ public final class StoredPointers {
     return links == null ? null : links.stored.get(at);
   }
 
+  synchronized List<Region> reachableFrom(Region start) {
+    List<Region> found = new ArrayList<>(List.of(start));
+    Set<Long> followed = new HashSet<>();
+    for (int next = 0; next < found.size(); next++) {
+      Region holder = found.get(next);
+      Links links = holder.owner.links;
+      if (links != null) {
+        links.stored.subMap(holder.address(), holder.address() + holder.bytes()).values().stream()
+            .filter(pointer -> followed.add(pointer.at()))
+            .forEach(pointer -> found.add(pointer.target()));
+      }
+    }
+    return found.subList(1, found.size());
+  }
+
   private static boolean contains(@Nullable StoredPointer pointer, long address) {
     return pointer != null
         && Long.compareUnsigned(address - pointer.target().address(), pointer.target().bytes()) < 0;

@@ -17,6 +17,12 @@ public interface Capture {
    */
   boolean tryHold(Resource used);
 
+  /** Notes memory that the graph is given, by its owner and range. */
+  void noteRange(Resource owner, long address, long bytes);
+
+  /** Notes the name by which a profile knows a kernel. */
+  void noteKernel(String symbol, String label);
+
   boolean holds(Resource resource);
 
   /** Notes a copy that ran at once, and that replays therefore would not repeat. */

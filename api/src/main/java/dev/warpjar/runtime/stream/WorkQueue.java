@@ -4,8 +4,10 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.model.WaitInterruptedException;
 import dev.warpjar.runtime.context.Backoff;
 import dev.warpjar.runtime.context.CleanUp;
+import dev.warpjar.runtime.context.Events;
 import dev.warpjar.runtime.context.Log;
 import dev.warpjar.runtime.context.Resource;
+import dev.warpjar.runtime.context.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -153,6 +155,22 @@ public final class WorkQueue extends Resource {
     }
     Capture own = capture();
     return own == null ? handle : own.stream();
+  }
+
+  /**
+   * Begins to time what the begun operation queues next, if a profile is open and it is not
+   * recorded.
+   */
+  public @Nullable Timing startTiming(boolean runsKernels) {
+    return context.meter.isTiming() && capture() == null
+        ? context.meter.start(target(), runsKernels)
+        : null;
+  }
+
+  public void onCopy(@Nullable Timing timing, Events.Direction direction, long bytes) {
+    if (capture() == null) {
+      context.meter.onCopy(timing, direction, bytes);
+    }
   }
 
   public void end() {

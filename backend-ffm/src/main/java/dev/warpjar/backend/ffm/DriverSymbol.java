@@ -6,6 +6,7 @@ import dev.warpjar.spi.ClusterOccupancy;
 import dev.warpjar.spi.ContextLimits;
 import dev.warpjar.spi.CooperativeLauncher;
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.MappedMemory;
 import dev.warpjar.spi.MemoryPools;
@@ -109,7 +110,19 @@ enum DriverSymbol {
   GRAPH_CREATE("cuGraphCreate", 2, GraphLoops.class),
   GRAPH_CONDITIONAL_HANDLE_CREATE("cuGraphConditionalHandleCreate", 5, GraphLoops.class),
   GRAPH_ADD_NODE("cuGraphAddNode", 5, GraphLoops.class),
-  STREAM_BEGIN_CAPTURE_TO_GRAPH("cuStreamBeginCaptureToGraph", 6, GraphLoops.class);
+  STREAM_BEGIN_CAPTURE_TO_GRAPH("cuStreamBeginCaptureToGraph", 6, GraphLoops.class),
+
+  // Since 12.3.
+  GRAPH_CLONE("cuGraphClone", 2, GraphTiming.class),
+  GRAPH_GET_NODES("cuGraphGetNodes", 3, GraphTiming.class),
+  GRAPH_GET_EDGES("cuGraphGetEdges_v2", 5, GraphTiming.class),
+  GRAPH_REMOVE_DEPENDENCIES("cuGraphRemoveDependencies_v2", 5, GraphTiming.class),
+  GRAPH_ADD_DEPENDENCIES("cuGraphAddDependencies_v2", 5, GraphTiming.class),
+  GRAPH_ADD_EVENT_RECORD_NODE("cuGraphAddEventRecordNode", 5, GraphTiming.class),
+  GRAPH_NODE_GET_TYPE("cuGraphNodeGetType", 2, GraphTiming.class),
+  GRAPH_KERNEL_NODE_GET_PARAMS("cuGraphKernelNodeGetParams_v2", 2, GraphTiming.class),
+  FUNC_GET_NAME("cuFuncGetName", 2, GraphTiming.class),
+  KERNEL_GET_NAME("cuKernelGetName", 2, GraphTiming.class);
 
   /** Whether a driver without the symbol is refused, or only lacks a feature. */
   enum Need {

@@ -20,6 +20,7 @@ import dev.warpjar.spi.DeviceAttribute;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import dev.warpjar.spi.Graphs;
 import dev.warpjar.spi.KernelLaunch;
 import java.lang.foreign.Arena;
@@ -46,6 +47,7 @@ final class FfmDriver implements Driver {
             new FfmFeatures(cuda),
             new FfmPools(cuda),
             new FfmGraphs(cuda),
+            new FfmGraphTiming(cuda, this),
             new EventBranches(this),
             new FfmClusters(cuda),
             new FfmTensorMaps(cuda),
@@ -69,7 +71,8 @@ final class FfmDriver implements Driver {
 
   @Override
   public <T> Optional<T> feature(Class<T> type) {
-    boolean needsGraphs = type == GraphLoops.class || type == GraphBranches.class;
+    boolean needsGraphs =
+        type == GraphLoops.class || type == GraphBranches.class || type == GraphTiming.class;
     boolean whole =
         cuda.hasSymbolsOf(type == DependentLauncher.class ? ClusterLauncher.class : type)
             && (!needsGraphs || cuda.hasSymbolsOf(Graphs.class));

@@ -84,6 +84,10 @@ final class Libcuda {
     check(symbol, attempt(context, symbol, 4, a, b, c, d, 0, 0));
   }
 
+  void call(long context, DriverSymbol symbol, long a, long b, long c, long d, long e) {
+    check(symbol, attempt(context, symbol, 5, a, b, c, d, e, 0));
+  }
+
   void call(long context, DriverSymbol symbol, long a, long b, long c, long d, long e, long f) {
     check(symbol, attempt(context, symbol, 6, a, b, c, d, e, f));
   }

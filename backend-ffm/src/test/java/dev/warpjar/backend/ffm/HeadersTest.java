@@ -28,6 +28,16 @@ class HeadersTest {
       }
     }
     claims.constants(
+        FfmGraphTiming.class,
+        """
+        TYPE_KERNEL CU_GRAPH_NODE_TYPE_KERNEL
+        TYPE_MEMCPY CU_GRAPH_NODE_TYPE_MEMCPY
+        TYPE_MEMSET CU_GRAPH_NODE_TYPE_MEMSET
+        EDGE_DATA_BYTES sizeof(CUgraphEdgeData)
+        FUNCTION offsetof(CUDA_KERNEL_NODE_PARAMS, func)
+        KERNEL offsetof(CUDA_KERNEL_NODE_PARAMS, kern)
+        """);
+    claims.constants(
         FfmClusters.class,
         """
         GRID offsetof(CUlaunchConfig, gridDimX)

@@ -108,7 +108,7 @@ public final class Blas implements AutoCloseable {
           scratch.asBytes().fill((byte) 0, stream);
           Runnable product =
               () -> plan.run(stream, matmul.alpha, a, b, matmul.beta, scratch, bias, matmul.scales);
-          fastest = Tuner.fastest(plan, stream, product);
+          fastest = CandidateRace.fastest(plan, stream, product);
           planner.keepTuned(lane.key, fastest);
         } finally {
           plan.choose(fastest);

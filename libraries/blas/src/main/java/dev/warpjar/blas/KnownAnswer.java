@@ -89,7 +89,7 @@ final class KnownAnswer {
       try (Gemm.Plan plan =
           LongCalls.get(() -> gemm.plan(key.columnMajor(true), Workspace.MAX_BYTES))
               .orElseThrow(() -> new WarpjarException("it has no algorithm for the type"))) {
-        new LibraryPlan(subject.path, plan, null, workspace, "")
+        new LibraryPlan(subject.path, key.shape, plan, null, workspace, "")
             .run(stream, 1, left, right, 0, result, null, null);
         return result instanceof DeviceArray.OfHalf halves
             ? halves.toArray()

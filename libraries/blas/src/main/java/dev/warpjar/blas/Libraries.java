@@ -51,6 +51,17 @@ final class Libraries {
         : obstacle;
   }
 
+  /** Names the release of cuBLASLt, which has been loaded. */
+  String release() {
+    return service
+        .orElseThrow()
+        .evidence()
+        .cublasLt()
+        .version()
+        .map(String::valueOf)
+        .orElse("unknown");
+  }
+
   private Optional<String> lookFor(Gemm.Library library) {
     try {
       return service.orElseThrow().obstacle(library).map(m -> m.reason() + " (" + m.remedy() + ")");

@@ -15,12 +15,14 @@ final class LibraryPlan implements Plan {
   private final Workspace workspace;
   private final MatmulPath path;
   private final String why;
+  private final String name;
   private int candidate;
   private MatmulRoute route;
   private boolean warm;
 
   LibraryPlan(
       MatmulPath path,
+      Shape shape,
       Gemm.Plan product,
       @Nullable KernelPlan epilogue,
       Workspace workspace,
@@ -29,6 +31,7 @@ final class LibraryPlan implements Plan {
     this.epilogue = epilogue;
     this.workspace = workspace;
     this.path = path;
+    this.name = "(cuBLAS, " + shape + ")";
     this.why = (epilogue == null ? "" : "the epilogue is a second kernel; ") + why;
     this.route = new MatmulRoute(path, "the library's first choice; " + this.why);
   }
@@ -62,7 +65,7 @@ final class LibraryPlan implements Plan {
       @Nullable DeviceArray bias,
       @Nullable Scales scales) {
     DeviceArray scratch = workspace.take(stream, product.workspaceBytes(candidate));
-    try (StreamLoan loan = stream.lend()) {
+    try (StreamLoan loan = stream.lend(name)) {
       // The library computes the transposed product, in which B comes first.
       long left = loan.address(b);
       long right = loan.address(a);

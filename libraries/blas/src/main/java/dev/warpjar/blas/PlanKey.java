@@ -2,6 +2,8 @@ package dev.warpjar.blas;
 
 import dev.warpjar.blas.kernels.MatmulLayout;
 import dev.warpjar.spi.toolkit.Gemm;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that a plan depends on. A lane refills one key for each look-up, and stores only copies.
@@ -137,5 +139,26 @@ final class PlanKey {
   @Override
   public int hashCode() {
     return (shape.hashCode() * 31 + Long.hashCode(traits())) * 31 + input.hashCode();
+  }
+
+  /** Has all that {@link #equals} compares, and is the same in every run. */
+  @Override
+  public String toString() {
+    return Stream.of(
+            shape,
+            shape.a(),
+            shape.a().transposed(),
+            shape.b(),
+            shape.b().transposed(),
+            shape.c(),
+            shape.activation(),
+            shape.demandedPath(),
+            input,
+            inputB,
+            output,
+            scales,
+            traits())
+        .map(String::valueOf)
+        .collect(Collectors.joining("; "));
   }
 }

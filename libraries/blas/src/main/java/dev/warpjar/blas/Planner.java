@@ -9,15 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Chooses each product's path: the first that can compute it, unless one is demanded. */
 final class Planner {
   private final Device device;
   private final Libraries libraries;
-  private final Map<PlanKey, Integer> tuned = new ConcurrentHashMap<>();
+
   private final AtomicInteger tunings = new AtomicInteger();
   private final OwnKernels kernels;
 
@@ -33,9 +33,11 @@ final class Planner {
     if (plan == null) {
       PlanKey key = lane.key.copy();
       plan = choose(key, lane);
-      Integer candidate = tuned.get(key);
-      if (candidate != null && plan instanceof LibraryPlan it && candidate < it.candidates()) {
-        it.choose(candidate);
+      if (plan instanceof LibraryPlan it && it.candidates() > 1) {
+        String stored = device.tuner().recall(subjectOf(key)).orElse("");
+        IntStream.range(0, it.candidates())
+            .filter(i -> stored.equals(String.valueOf(i)))
+            .forEach(it::choose);
       }
       lane.remember(key, plan);
     }
@@ -44,8 +46,13 @@ final class Planner {
 
   /** Makes every stream use a candidate. */
   void keepTuned(PlanKey key, int candidate) {
-    tuned.put(key.copy(), candidate);
+    device.tuner().remember(subjectOf(key), String.valueOf(candidate));
     tunings.incrementAndGet();
+  }
+
+  /** Another release of the library may number its candidates otherwise. */
+  private String subjectOf(PlanKey key) {
+    return "cuBLASLt " + libraries.release() + ", " + key;
   }
 
   private Plan choose(PlanKey key, Lane lane) {
@@ -118,13 +125,13 @@ final class Planner {
       Optional<Gemm.Plan> fused =
           mayFuse(key) ? plan(gemm, key.columnMajor(true)) : Optional.empty();
       if (fused.isPresent()) {
-        return new LibraryPlan(path, fused.get(), null, lane.workspace, why);
+        return new LibraryPlan(path, key.shape, fused.get(), null, lane.workspace, why);
       }
       if (key.hasEpilogue()) {
         KernelPlan epilogue = new KernelPlan(kernels.products(), key, false, "");
         Optional<Gemm.Plan> bare = plan(gemm, key.columnMajor(false));
         if (bare.isPresent()) {
-          return new LibraryPlan(path, bare.get(), epilogue, lane.workspace, why);
+          return new LibraryPlan(path, key.shape, bare.get(), epilogue, lane.workspace, why);
         }
       }
       throw new Refusal("it has no algorithm for these types, sizes and alignments");

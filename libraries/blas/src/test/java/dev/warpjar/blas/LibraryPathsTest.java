@@ -7,13 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceArray;
+import dev.warpjar.DeviceOptions;
 import dev.warpjar.DeviceStream;
 import dev.warpjar.fake.FakeBackend;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.spi.toolkit.Gemm.Library;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -149,5 +154,22 @@ class LibraryPathsTest {
     assertThat(Case.read(c)).containsOnly(0);
     assertThat(tuned.reason()).startsWith("tuned to candidate");
     assertThat(blas.multiply(elsewhere, a, a, c)).isEqualTo(tuned);
+  }
+
+  @Test
+  void aTuningOutlastsItsDevice(@TempDir Path folder) {
+    DeviceOptions options = DeviceOptions.DEFAULT.withTunings(folder.resolve("tunings.txt"));
+    List<MatmulRoute> routes = new ArrayList<>();
+    for (int start = 0; start < 2; start++) {
+      StandInLibraries own = new StandInLibraries();
+      try (Device gpu = Device.open(own, options)) {
+        Blas fresh = new Blas(gpu, () -> Optional.of(own));
+        DeviceArray x = gpu.upload(new float[64]);
+        DeviceArray y = gpu.upload(new float[64]);
+        routes.add(start == 0 ? fresh.tune(matmul, x, x, y) : fresh.multiply(matmul, x, x, y));
+      }
+    }
+    assertThat(routes.getLast()).isEqualTo(routes.getFirst());
+    assertThat(routes.getLast().reason()).startsWith("tuned to candidate");
   }
 }

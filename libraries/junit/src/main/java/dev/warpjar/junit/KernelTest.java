@@ -52,4 +52,7 @@ public @interface KernelTest {
    * unwritten elements to the host.
    */
   boolean strict() default false;
+
+  /** Whether the fake counts, for {@link dev.warpjar.fake.FakeBackend#counts}. */
+  boolean counting() default false;
 }

@@ -41,7 +41,8 @@ record Target(String name, Supplier<Backend> backends) {
     for (Optional<String> profile : orDefault(List.of(test.profiles()))) {
       DeviceProfile imitated = profile.map(Target::profile).orElse(DeviceProfile.H100);
       for (Optional<Long> seed : orDefault(Arrays.stream(test.seeds()).boxed().toList())) {
-        FakeBackend.Builder fake = FakeBackend.builder().profile(imitated).strict(test.strict());
+        FakeBackend.Builder fake =
+            FakeBackend.builder().profile(imitated).strict(test.strict()).counting(test.counting());
         seed.ifPresent(fake::seed);
         String name =
             backend.name()

@@ -3,7 +3,9 @@ package dev.warpjar.tck.bench;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -85,6 +87,15 @@ public final class Spy implements Interceptor {
     String made = MAKES.get(name);
     if (made != null) {
       live.add(Handle.of(made, result));
+    }
+    if (result instanceof GraphTiming.Timed timed) {
+      live.add(new Handle("graph", timed.graph()));
+      timed
+          .nodes()
+          .forEach(
+              node ->
+                  Collections.addAll(
+                      live, new Handle("event", node.start()), new Handle("event", node.end())));
     }
     if (name.endsWith("Done") && Boolean.FALSE.equals(result)) {
       onUnfinishedPoll.run();

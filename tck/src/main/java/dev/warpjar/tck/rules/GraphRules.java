@@ -6,7 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.DeviceArray;
@@ -21,6 +23,7 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.GraphBranches;
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import dev.warpjar.tck.bench.ApiBench;
 import dev.warpjar.tck.bench.DriverBench;
 import dev.warpjar.tck.bench.Gate;
@@ -30,9 +33,12 @@ import dev.warpjar.tck.bench.RawKernel;
 import dev.warpjar.tck.kernels.Loops;
 import dev.warpjar.tck.kernels.Probes;
 import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Section 15: recording work, and replaying it. */
 public final class GraphRules {
@@ -354,5 +360,48 @@ public final class GraphRules {
     assumeTrue(bench.device().caps().supports(DeviceFeature.GRAPHS), "the driver has no Graphs");
     Kernel _ = bench.probe("append");
     return bench.device().newStream();
+  }
+
+  @Rule(
+      id = "15.16",
+      title = "A timed copy does its graph's work, with events around each node",
+      calls = "withEvents")
+  public static void timed(DriverBench bench) {
+    RawGraphs capturer = RawGraphs.of(bench);
+    GraphTiming timing = bench.feature(GraphTiming.class);
+    long values = bench.ints(0, 0);
+    long graph =
+        capturer.capture(
+            () -> {
+              bench.driver.fill(bench.context, bench.stream, values, 4, 4, 1);
+              bench.append(bench.stream, values, 2);
+              bench.driver.copyOnDevice(bench.context, bench.stream, values + 4, values, 4);
+            });
+
+    GraphTiming.Timed timed = timing.withEvents(bench.context, graph);
+
+    for (GraphTiming.Node node : timed.nodes()) {
+      bench.atEnd(() -> bench.driver.destroyEvent(bench.context, node.start()));
+      bench.atEnd(() -> bench.driver.destroyEvent(bench.context, node.end()));
+    }
+    bench.atEnd(() -> capturer.graphs().destroyGraph(bench.context, timed.graph()));
+    assertNotEquals(graph, timed.graph(), "the copy's handle");
+    List<GraphTiming.Node> nodes =
+        timed.nodes().stream().sorted(Comparator.comparing(GraphTiming.Node::kind)).toList();
+    assertEquals(
+        List.of("KERNEL append", "COPY ", "FILL "),
+        nodes.stream().map(it -> it.kind() + " " + it.name()).toList(),
+        "the nodes");
+    capturer.launch(bench.stream, capturer.instantiate(timed.graph()));
+    assertArrayEquals(new int[] {42, 42}, bench.readInts(values, 2));
+    long[] inOrder =
+        Stream.of(nodes.get(2), nodes.get(0), nodes.get(1))
+            .flatMapToLong(it -> LongStream.of(it.start(), it.end()))
+            .toArray();
+    for (int i = 1; i < inOrder.length; i++) {
+      assertTrue(
+          bench.driver.elapsedMillis(bench.context, inOrder[i - 1], inOrder[i]) >= 0,
+          "the events' order");
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.spi.Driver;
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import dev.warpjar.tck.bench.Interceptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Parameter;
@@ -50,6 +51,13 @@ final class Ownership implements Interceptor {
     if (numberOf(made) >= LEAST_HANDLE) {
       contexts.put(numberOf(made), context);
     }
+    if (made instanceof GraphTiming.Timed timed) {
+      timed
+          .nodes()
+          .forEach(
+              node ->
+                  List.of(node.start(), node.end()).forEach(event -> contexts.put(event, context)));
+    }
     return made;
   }
 
@@ -63,6 +71,7 @@ final class Ownership implements Interceptor {
     return switch (value) {
       case Long number -> number;
       case GraphLoops.Loop loop -> loop.graph();
+      case GraphTiming.Timed timed -> timed.graph();
       case MemorySegment pinned -> pinned.address();
       case null, default -> 0;
     };

@@ -1,6 +1,7 @@
 package dev.warpjar.tck.run;
 
 import dev.warpjar.spi.DeviceAttribute;
+import dev.warpjar.spi.GraphTiming;
 import java.util.List;
 
 /** Defects, nearly all of them mechanical mutants, each held to the rule that is there for it. */
@@ -79,6 +80,24 @@ final class MutantDefects {
               "13.15", "MemoryPools.freeToPool: runs ahead of earlier waits", "Use after free"),
           Defect.mutant("14.10", "MappedMemory.deviceAddress: answer cut short", "ILLEGAL_ADDRESS"),
           Defect.mutant("15.15", "GraphBranches.join: skipped", "UNJOINED"),
+          new Defect(
+              "15.16",
+              "swaps a node's events",
+              "the events' order",
+              b ->
+                  b.on(
+                      "withEvents",
+                      call -> {
+                        var timed = (GraphTiming.Timed) call.proceed();
+                        return new GraphTiming.Timed(
+                            timed.graph(),
+                            timed.nodes().stream()
+                                .map(
+                                    it ->
+                                        new GraphTiming.Node(
+                                            it.kind(), it.name(), it.end(), it.start()))
+                                .toList());
+                      })),
           Defect.mutant("15.15", "Graphs.endCapture: loses refusals", "not joined"),
           Defect.mutant("3.15", "Driver.variable: answer.bytes cut short", "but was: <4096>"),
           Defect.mutant(

@@ -118,6 +118,10 @@ abstract class KernelMojo extends AbstractMojo {
     return base.relativize(source.toPath()).toString().replaceAll("[^\\p{L}\\p{N}_]", "-");
   }
 
+  Path tallies() {
+    return target().resolve("warpjar-tallies");
+  }
+
   Path target() {
     return Path.of(project.getBuild().getDirectory());
   }

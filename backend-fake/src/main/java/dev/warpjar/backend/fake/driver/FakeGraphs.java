@@ -1,12 +1,14 @@
 package dev.warpjar.backend.fake.driver;
 
 import dev.warpjar.spi.GraphLoops;
+import dev.warpjar.spi.GraphTiming;
 import dev.warpjar.spi.Graphs;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** Graphs as recorded commands, which a launch queues again. */
-final class FakeGraphs implements Graphs, GraphLoops {
+final class FakeGraphs implements Graphs, GraphLoops, GraphTiming {
   // No kernel overlaps one outside its graph.
   private static final Command BOUNDARY = Command.of("a graph", (_, _) -> {});
 
@@ -67,6 +69,35 @@ final class FakeGraphs implements Graphs, GraphLoops {
   @Override
   public void destroyGraph(long context, long graph) {
     driver.handles.remove(graph, Graph.class, "cuGraphDestroy");
+  }
+
+  @Override
+  public Timed withEvents(long context, long graph) {
+    String call = "cuGraphClone";
+    List<Node> nodes = new ArrayList<>();
+    Recording body =
+        driver
+            .find(context, graph, Graph.class, call)
+            .body
+            .withEvents(
+                command -> {
+                  long start = driver.createEvent(context, true);
+                  long end = driver.createEvent(context, true);
+                  nodes.add(
+                      command instanceof KernelCommand kernel
+                          ? new Node(Kind.KERNEL, kernel.request().kernel(), start, end)
+                          : new Node(
+                              command.description().contains("fill")
+                                  ? Kind.FILL
+                                  : command.description().contains("copy") ? Kind.COPY : Kind.OTHER,
+                              "",
+                              start,
+                              end));
+                  return List.of(
+                      driver.handles.get(start, FakeEvent.class, call),
+                      driver.handles.get(end, FakeEvent.class, call));
+                });
+    return new Timed(driver.handles.add(new Graph(body, OptionalLong.empty())), nodes);
   }
 
   @Override

@@ -11,13 +11,17 @@ import dev.warpjar.model.DriverException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxSyntaxException;
 import dev.warpjar.ptx.manifest.AreaUsage;
+import dev.warpjar.ptx.report.SourceMap;
+import dev.warpjar.ptx.report.Tally;
 import dev.warpjar.ptx.syntax.CppNames;
 import dev.warpjar.ptx.syntax.PtxModule;
 import dev.warpjar.ptx.syntax.Variable;
 import dev.warpjar.spi.DeviceAttribute;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A loaded module. It refuses what a driver would, with the same code. */
 final class FakeModule {
@@ -32,7 +36,11 @@ final class FakeModule {
   /** What ptxas has told of its cubin for this GPU. It is set before any kernel is asked for. */
   volatile AreaUsage usage = AreaUsage.NONE;
 
-  private FakeModule(FakeDevice device, ModuleImage image) {
+  /** Null unless launches are counted. */
+  final @Nullable SourceMap sources;
+
+  private FakeModule(FakeDevice device, ModuleImage image, @Nullable SourceMap sources) {
+    this.sources = sources;
     this.device = device;
     this.image = image;
   }
@@ -46,7 +54,13 @@ final class FakeModule {
     try {
       PtxModule ptx = PtxModule.parse(text);
       checkTarget(ptx, device.machine.profile(), driver);
-      FakeModule module = new FakeModule(device, new ModuleImage(ptx, SystemCalls.names()));
+      List<Tally> tallies = device.machine.settings().tallies();
+      SourceMap sources = tallies.isEmpty() ? null : new SourceMap(ptx, text.hashCode());
+      FakeModule module =
+          new FakeModule(device, new ModuleImage(ptx, SystemCalls.names()), sources);
+      if (sources != null) {
+        tallies.forEach(sources::declareIn);
+      }
       module.placeVariables();
       return module;
     } catch (PtxSyntaxException | InvalidPtx e) {

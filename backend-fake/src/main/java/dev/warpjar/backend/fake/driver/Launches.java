@@ -75,7 +75,8 @@ final class Launches {
             pointers,
             Math.clamp(resident, 1, Integer.MAX_VALUE),
             manner,
-            kernel.module.device.limits.forLaunch(kernel, call)));
+            kernel.module.device.limits.forLaunch(kernel, call)),
+        kernel.module.sources);
   }
 
   private static boolean fits(FakeKernel kernel, KernelLaunch launch) {

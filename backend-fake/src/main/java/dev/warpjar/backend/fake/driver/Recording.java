@@ -3,9 +3,11 @@ package dev.warpjar.backend.fake.driver;
 import dev.warpjar.backend.fake.check.race.Ticket;
 import dev.warpjar.backend.fake.machine.Machine;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What one capture has recorded, in branches that are numbered from 0 for the stream that began it.
@@ -18,6 +20,8 @@ final class Recording {
 
   private record Work(int branch, Command command) implements Entry {}
 
+  private record Stamp(int branch, FakeEvent event) implements Entry {}
+
   /** What one branch records next follows what another has recorded so far: a fork or a join. */
   private record Dependency(int first, int then) implements Entry {}
 
@@ -27,6 +31,26 @@ final class Recording {
 
   synchronized void order(int first, int then) {
     entries.add(new Dependency(first, then));
+  }
+
+  /**
+   * Returns a copy of a finished recording, with each command between the two events given for it.
+   */
+  Recording withEvents(Function<Command, List<FakeEvent>> eventsOf) {
+    Recording copy = new Recording();
+    for (Entry entry : entries) {
+      if (entry instanceof Work work) {
+        List<FakeEvent> events = eventsOf.apply(work.command);
+        Collections.addAll(
+            copy.entries,
+            new Stamp(work.branch, events.getFirst()),
+            work,
+            new Stamp(work.branch, events.getLast()));
+      } else {
+        copy.entries.add(entry);
+      }
+    }
+    return copy;
   }
 
   /** Tells whether the end of branch 0 follows all work. */
@@ -81,6 +105,8 @@ final class Recording {
       for (Entry entry : entries) {
         switch (entry) {
           case Work(int branch, Command command) -> queue(branch, command, own);
+          case Stamp(int branch, FakeEvent event) ->
+              queue(branch, event.recordOn(streamOf(branch)), own);
           case Dependency(int first, int then) -> {
             FakeEvent.Mark mark = new FakeEvent.Mark(streamOf(first));
             queue(first, mark.recording(), own);

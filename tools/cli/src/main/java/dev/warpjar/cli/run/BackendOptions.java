@@ -61,7 +61,7 @@ final class BackendOptions {
    * Returns the chosen backend. If that is the fake, its kernels print to {@code out}, and its
    * findings are the caller's to report.
    */
-  Backend backend(PrintWriter out) {
+  Backend backend(PrintWriter out, boolean counts) {
     if (strict && noChecks) {
       throw Failure.badInput("--strict needs the checks. Remove --no-checks.");
     }
@@ -70,12 +70,13 @@ final class BackendOptions {
         FakeBackend.builder()
             .checks(!noChecks)
             .strict(strict)
+            .counting(counts)
             .output(text -> out.append(text).flush());
     timeout().ifPresent(fake::timeLimit);
-    if (profile != null || strict) {
+    if (profile != null || strict || counts) {
       if (name != null && !name.equals("fake")) {
         throw Failure.badInput(
-            (strict ? "--strict" : "--profile")
+            (strict ? "--strict" : profile != null ? "--profile" : "A report")
                 + " describes the fake, and --backend names "
                 + name
                 + ". Remove one of them.");

@@ -1,5 +1,6 @@
 package dev.warpjar.cli.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -60,12 +61,20 @@ final class OutputFiles {
     return new Output(real, false);
   }
 
-  /** Writes each array to the path at the same index. */
-  void write(List<DeviceArray.OfByte> arrays) throws IOException {
+  /** What goes in a file. */
+  private interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Writes the arrays and then the texts, each to the path at the same index. */
+  void write(List<DeviceArray.OfByte> arrays, List<String> texts) throws IOException {
+    List<Content> contents = new ArrayList<>();
+    arrays.forEach(array -> contents.add(out -> copy(array, out)));
+    texts.forEach(text -> contents.add(out -> out.write(text.getBytes(UTF_8))));
     List<Path> drafts = outputs.stream().map(OutputFiles::draftOf).toList();
     try {
       for (int i = 0; i < outputs.size(); i++) {
-        write(arrays.get(i), outputs.get(i), drafts.get(i));
+        write(contents.get(i), outputs.get(i), drafts.get(i));
       }
       for (int i = 0; i < outputs.size(); i++) {
         if (!outputs.get(i).inPlace()) {
@@ -85,7 +94,13 @@ final class OutputFiles {
     return draft;
   }
 
-  private static void write(DeviceArray.OfByte array, Output output, Path draft) {
+  private static void copy(DeviceArray.OfByte array, OutputStream to) throws IOException {
+    for (long from = 0; from < array.length(); from += CHUNK_BYTES) {
+      to.write(array.slice(from, Math.min(CHUNK_BYTES, array.length() - from)).toArray());
+    }
+  }
+
+  private static void write(Content content, Output output, Path draft) {
     Path path = output.path();
     try (OutputStream out =
         output.inPlace()
@@ -95,9 +110,7 @@ final class OutputFiles {
       if (!output.inPlace() && attributes != null && Files.exists(path)) {
         Files.setPosixFilePermissions(draft, attributes.readAttributes().permissions());
       }
-      for (long at = 0; at < array.length(); at += CHUNK_BYTES) {
-        out.write(array.slice(at, Math.min(CHUNK_BYTES, array.length() - at)).toArray());
-      }
+      content.writeTo(out);
     } catch (IOException e) {
       throw Failure.badInput(
           "Cannot write %s: %s. No file was changed. Make room, or write elsewhere."

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -115,15 +116,19 @@ public final class RunCommand implements Callable<Integer> {
   @Nullable Long printfBytes;
 
   @Mixin BackendOptions backendOptions;
+  @Mixin ReportOptions reports;
 
   @Override
   public Integer call() throws IOException {
     Launch shape = Launch.of(grid, block).withSharedBytes(sharedBytes);
     shape = cluster == null ? shape : shape.withCluster(cluster);
     Arguments arguments = new Arguments(argumentTexts);
-    OutputFiles outputs = new OutputFiles(arguments.outputPaths());
+    OutputFiles outputs =
+        new OutputFiles(
+            Stream.concat(arguments.outputPaths().stream(), reports.paths().stream()).toList());
     KernelFile source = KernelFile.read(file);
-    Backend backend = backendOptions.backend(spec.commandLine().getOut());
+    Backend backend =
+        backendOptions.backend(spec.commandLine().getOut(), !reports.paths().isEmpty());
 
     Device device = Device.open(backend);
     boolean abandoned = false;
@@ -145,7 +150,7 @@ public final class RunCommand implements Callable<Integer> {
       }
       OutputArrays.on(device).check(arguments.outputArrays(values));
       failOnFindings(backend);
-      outputs.write(arguments.outputArrays(values));
+      outputs.write(arguments.outputArrays(values), reports.texts(backend, file));
       return 0;
     } catch (DeviceFaultException e) {
       failOnFindings(backend);

@@ -299,4 +299,38 @@ class RunCommandTest {
   private static byte[] ints(int... values) {
     return MemorySegment.ofArray(values).toArray(JAVA_BYTE);
   }
+
+  @Test
+  void reportsCoverageAndCounts() {
+    succeeds(AXPY + "f32:2 in:@x inout:@y:@z --coverage @lcov --counters @json --report @html");
+
+    assertThat(folder.resolve("lcov"))
+        .content()
+        .contains("SF:" + folder.resolve("k.ptx"), "DA:", "end_of_record");
+    assertThat(folder.resolve("json"))
+        .content()
+        .contains(
+            "\"globalLoadSectors\": 4",
+            "\"globalStoreSectors\": 2",
+            "\"sharedLoadConflicts\": 0",
+            "\"sharedStoreConflicts\": 0");
+    assertThat(folder.resolve("html")).content().contains("ld.global");
+  }
+
+  @Test
+  void sourceTextStaysTextInThePage() throws IOException {
+    writeKernel("", "st.global.u32 [at], 5; /* <script>&amp; */");
+
+    succeeds("@k.ptx k --grid 1 --block 1 out:4:@z --report @html");
+
+    assertThat(folder.resolve("html"))
+        .content()
+        .contains("&lt;script&gt;&amp;amp;")
+        .doesNotContain("<script");
+  }
+
+  @Test
+  void aReportNeverReplacesAnotherOutput() {
+    assertThat(run(AXPY + "f32:2 in:@x inout:@y:@z --coverage @z").exitCode()).isEqualTo(2);
+  }
 }

@@ -6,7 +6,7 @@ import dev.warpjar.DeviceStream;
 import java.util.Arrays;
 
 /** Times a plan's candidates in turns, so that a change of clock speed meets them all. */
-final class Tuner {
+final class CandidateRace {
   private static final int ROUNDS = 5;
   private static final long NANOS_PER_TURN = 1_000_000;
   private static final int MAX_CALLS_PER_TURN = 50;
@@ -14,7 +14,7 @@ final class Tuner {
   /** A later candidate must win by more than the noise. */
   private static final double MARGIN = 0.98;
 
-  private Tuner() {}
+  private CandidateRace() {}
 
   /** Returns the fastest candidate, given a way to queue the plan's product once. */
   static int fastest(LibraryPlan plan, DeviceStream stream, Runnable product) {

@@ -1,0 +1,5 @@
+/** Three transposes, and their profile. */
+@NullMarked
+package dev.warpjar.examples.transpose;
+
+import org.jspecify.annotations.NullMarked;
