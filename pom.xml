@@ -22,6 +22,8 @@
     <module>api</module>
     <module>tools/compiler</module>
     <module>tools/maven-plugin</module>
+    <module>tools/gradle-plugin</module>
+    <module>tools/gradle-plugin/marker</module>
     <module>backend-common</module>
     <module>backend-ffm</module>
     <module>backend-jcuda</module>
@@ -310,6 +312,25 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <!-- An IDE shows the Javadoc from these. They come after package, where the launchers stop. -->
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <configuration>
+          <skipSource>${maven.deploy.skip}</skipSource>
+          <excludes><exclude>**/*.warpjar-area/**</exclude></excludes>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -387,24 +408,10 @@
       </modules>
     </profile>
     <profile>
-      <!-- Adds the sources and Javadoc jars of what is published. -->
+      <!-- Adds the Javadoc jars of what is published. -->
       <id>release</id>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
-            <configuration>
-              <skipSource>${maven.deploy.skip}</skipSource>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>

@@ -43,6 +43,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- It writes the new projects that the consumers' tests build. -->
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.warpjar</groupId>
+      <artifactId>warpjar-gradle-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <version>1.18.0</version>
@@ -112,6 +124,7 @@
         <version>3.6.1</version>
         <configuration>
           <skip>${skipTests}</skip>
+          <excludedGroups>${test.excluded}</excludedGroups>
           <systemPropertyVariables>
             <consumer.warpjar.version>${project.version}</consumer.warpjar.version>
             <consumer.maven.home>${maven.home}</consumer.maven.home>

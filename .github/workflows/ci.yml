@@ -27,7 +27,8 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
-      - run: bash .ci/run -Prelease
+      # It gets nvcc and Gradle through the runner's conda. The runner's own Gradle may be too old.
+      - run: GRADLE_HOME= bash .ci/run -Prelease
 
   # Never for a pull request, whose code would run on your own machine.
   gpu:

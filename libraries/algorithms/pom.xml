@@ -44,6 +44,12 @@
           <includeDirectories>
             <directory>src/main/resources/META-INF/cuda/include</directory>
           </includeDirectories>
+          <areas>
+            <area>
+              <name>moves</name>
+              <tiers>sm_75,sm_90</tiers>
+            </area>
+          </areas>
           <testAreas>
             <area>
               <name>own_types</name>

@@ -53,6 +53,21 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- A new project gets the Maven wrapper that this one has. -->
+        <directory>../..</directory>
+        <includes><include>mvnw</include></includes>
+        <targetPath>warpjar-starter</targetPath>
+      </resource>
+      <resource>
+        <directory>../../.mvn/wrapper</directory>
+        <targetPath>warpjar-starter/mvn/wrapper</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

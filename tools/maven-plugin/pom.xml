@@ -16,6 +16,11 @@
     <maven>3.6.3</maven>
   </prerequisites>
 
+  <properties>
+    <!-- So that on an older Java it can say what it needs. -->
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.warpjar</groupId>
@@ -46,6 +51,7 @@
         <version>3.16.0</version>
         <configuration>
           <goalPrefix>warpjar</goalPrefix>
+          <requiredJavaVersion>17</requiredJavaVersion>
         </configuration>
         <executions>
           <execution>

@@ -35,7 +35,14 @@ struct Flags {
 
 #define FLAGS const unsigned char *flags, bool areBits
 
-extern "C" __global__ void __launch_bounds__(THREADS) selectInts(WARPJAR_SELECT_PARAMETERS(unsigned), FLAGS) {
+// On Hopper, five blocks a multiprocessor hide their wait for each other. Older GPUs would spill too much.
+#if __CUDA_ARCH__ >= 900
+#define SELECT_BOUNDS __launch_bounds__(THREADS, 5)
+#else
+#define SELECT_BOUNDS __launch_bounds__(THREADS)
+#endif
+
+extern "C" __global__ void SELECT_BOUNDS selectInts(WARPJAR_SELECT_PARAMETERS(unsigned), FLAGS) {
   warpjar::detail::select(WARPJAR_SELECT_ARGUMENTS, Flags{flags, areBits});
 }
 

@@ -12,7 +12,15 @@ import java.util.function.Consumer;
 
 /** Times some candidates as graphs, in turns, each from the same data. It leaves that as it was. */
 final class Trials<C> {
-  private static final int ROUNDS = 9;
+  private static final int FEWEST_ROUNDS = 9;
+
+  /**
+   * The launch's own jitter hides differences between short trials, so they get more rounds while
+   * time allows.
+   */
+  private static final int MOST_ROUNDS = 201;
+
+  private static final long ENOUGH_NANOS = 200_000_000;
 
   /** After the first two rounds, those that are this much slower than the best drop out. */
   private static final double HOPELESS = 1.3;
@@ -76,7 +84,11 @@ final class Trials<C> {
       Region room = backup.view.region();
       List<Trial> left = new ArrayList<>(trials);
       snapshot.saveIn(room);
-      for (int round = 1; round <= ROUNDS && left.size() > 1; round++) {
+      long begun = System.nanoTime();
+      for (int round = 1;
+          left.size() > 1
+              && round <= (System.nanoTime() - begun < ENOUGH_NANOS ? MOST_ROUNDS : FEWEST_ROUNDS);
+          round++) {
         for (Trial trial : left) {
           stream.record(start);
           trial.graph.launch(stream.queue);

@@ -19,6 +19,7 @@ import dev.warpjar.model.DriverCodes;
 import dev.warpjar.model.DriverException;
 import dev.warpjar.model.ModuleLoadException;
 import dev.warpjar.model.WarpjarException;
+import dev.warpjar.ptx.ComputeCapability;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.KernelSignature;
 import dev.warpjar.ptx.PtxTier;
@@ -147,5 +148,12 @@ class ModuleChoiceTest {
       modules[1].close();
       verify(driver).unloadModule(anyLong(), anyLong());
     }
+  }
+
+  @Test
+  void aTegrasCubinRunsOnNoOtherGpu() {
+    var orin = new EmbeddedPtx.Cubin(PtxTier.parse("sm_87"), new CudaVersion(12, 9));
+    assertThat(orin.runsOn(new ComputeCapability(8, 9))).isFalse();
+    assertThat(orin.runsOn(new ComputeCapability(8, 7))).isTrue();
   }
 }

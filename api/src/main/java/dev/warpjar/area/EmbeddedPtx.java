@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,14 @@ public final class EmbeddedPtx {
 
   /** Describes machine code: its target, and the toolkit that assembled it. */
   public record Cubin(PtxTier target, CudaVersion toolkit) {
+    private static final Set<String> TEGRA =
+        Set.of("5.3", "6.2", "7.2", "8.7", "8.8", "10.1", "11.0");
+
     /** Tells whether a discrete GPU runs this. An integrated one runs only its own capability's. */
     public boolean runsOn(ComputeCapability device) {
-      return device.major() == target.capability().major() && target.runsOn(device);
+      return TEGRA.contains(target.capability().toString())
+          ? device.equals(target.capability())
+          : device.major() == target.capability().major() && target.runsOn(device);
     }
   }
 

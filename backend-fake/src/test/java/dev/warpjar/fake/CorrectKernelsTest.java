@@ -1,7 +1,6 @@
 package dev.warpjar.fake;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpjar.Device;
 import dev.warpjar.KernelModule;
@@ -77,8 +76,7 @@ class CorrectKernelsTest {
       throw new TestAbortedException("nvcc is not on the PATH", e);
     }
     String log = new String(compiler.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    // An older toolkit's CUB lacks some of what the kernels use.
-    assumeTrue(compiler.waitFor() == 0, log);
+    assertThat(compiler.waitFor()).as(log).isZero();
 
     assertThat(H100.check(ptx, Device.open(new FakeBackend()))).isTrue();
   }

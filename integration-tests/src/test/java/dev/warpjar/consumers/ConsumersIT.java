@@ -3,13 +3,11 @@ package dev.warpjar.consumers;
 import static dev.warpjar.consumers.Consumer.pathWith;
 import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warpjar.compiler.toolkit.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,8 +43,7 @@ class ConsumersIT {
 
   @Test
   void theFirstExampleRunsAndItsLockGivesTheSameJarWithoutAToolkit() throws Exception {
-    Toolkit toolkit = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv());
-    assumeTrue(toolkit.nvcc().isPresent(), "needs nvcc");
+    Consumer.assumeNvcc();
     String jar = "target/first-example-1.jar";
     Consumer author = project("first-example", "Zoë's café");
     assertThat(author.maven("package", "warpjar:lock")).contains("needs at least driver");
@@ -67,5 +64,24 @@ class ConsumersIT {
     Files.writeString(Files.createDirectories(leftOver).resolve("manifest.txt"), "");
     colleague.maven("warpjar:check", "package", "-Dwarpjar.toolkit=" + home);
     assertThat(colleague.root().resolve(jar)).hasSameBinaryContentAs(author.root().resolve(jar));
+  }
+
+  @Test
+  void aNewProjectPassesRunsAndHoldsItsCoverage() throws Exception {
+    Consumer.assumeNvcc();
+    Consumer project = Consumer.starter(home.resolve("Zoë's café"));
+    project.append(
+        ".mvn/maven.config",
+        "-Dwarpjar.tiers=sm_75\n-Dwarpjar.cubins=none\n-Dwarpjar.minimumLineCoverage=1\n");
+
+    assertThat(project.maven("verify", "exec:java"))
+        .contains("Tests run: 1, Failures: 0", "lines (100%)", "[12.0, 24.0, 36.0]");
+    assertThat(project.root().resolve("target/reports/warpjar/lcov.info"))
+        .content()
+        .contains("vectors.cu", "DA:4,");
+
+    project.append("src/main/cuda/untested.cu", "__global__ void idle(int* x) { *x = 1; }\n");
+    assertThatThrownBy(() -> project.maven("verify"))
+        .hasMessageContaining("test more, or lower it");
   }
 }

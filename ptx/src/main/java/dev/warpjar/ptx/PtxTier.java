@@ -67,9 +67,18 @@ public record PtxTier(ComputeCapability capability, Suffix suffix) implements Co
   public boolean runsOn(ComputeCapability device) {
     return switch (suffix) {
       case PLAIN -> device.compareTo(capability) >= 0;
-      case FAMILY -> device.major() == capability.major() && device.minor() >= capability.minor();
-      case ARCHITECTURE -> device.compareTo(capability) == 0;
+      case FAMILY ->
+          renamed(device).major() == renamed(capability).major()
+              && renamed(device).minor() >= renamed(capability).minor();
+      case ARCHITECTURE -> renamed(device).equals(renamed(capability));
     };
+  }
+
+  /** What CUDA 12 calls 10.1 is CUDA 13's 11.0, and no member of the family of 10.0. */
+  private static ComputeCapability renamed(ComputeCapability capability) {
+    return capability.major() == 10 && capability.minor() == 1
+        ? new ComputeCapability(11, 0)
+        : capability;
   }
 
   @Override

@@ -28,6 +28,12 @@ class PtxTierTest {
     "sm_100a, 10, 3, false",
     "sm_100f, 10, 3, true",
     "sm_103f, 10, 0, false",
+    "sm_100f, 10, 1, false",
+    "sm_100f, 11, 0, false",
+    "sm_101f, 10, 1, true",
+    "sm_101f, 10, 3, false",
+    "sm_101f, 11, 0, true",
+    "sm_101a, 11, 0, true",
     "sm_100f, 12, 0, false"
   })
   void runsWhereItsSuffixAllows(String tier, int major, int minor, boolean runs) {

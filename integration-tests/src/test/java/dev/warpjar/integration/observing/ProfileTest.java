@@ -37,6 +37,7 @@ class ProfileTest {
       Profile profile = gpu.profile();
       work.run(work.quick, ONE);
       work.run(work.slow, ONE);
+      gpu.synchronize();
       work.run(work.quick, ONE.on(other));
       profile.close();
       work.run(work.slow, ONE);

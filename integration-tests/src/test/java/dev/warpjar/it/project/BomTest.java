@@ -13,7 +13,7 @@ class BomTest {
   void listsEveryPublishedLibraryAtTheProjectsVersion() throws IOException {
     List<String> published =
         Poms.publishedModules().stream()
-            .filter(module -> !module.equals("tools/maven-plugin"))
+            .filter(module -> !module.contains("-plugin"))
             .map(module -> "warpjar-" + Path.of(module).getFileName())
             .toList();
     assertThat(Poms.values("bom", "artifactId"))

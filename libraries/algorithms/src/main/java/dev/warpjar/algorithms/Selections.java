@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Launches the kernels of select.cuh and moves.cu on checked arrays. */
 final class Selections {
-  private static final int BYTES_PER_THREAD = 96;
+  private static final int BYTES_PER_THREAD = 112;
 
   private final Setting setting;
   private final Kernel kernel;

@@ -3,13 +3,11 @@ package dev.warpjar.cli;
 import dev.warpjar.compiler.KernelBuild;
 import dev.warpjar.compiler.PtxOutput;
 import dev.warpjar.compiler.model.BuildException;
-import dev.warpjar.compiler.model.BuildLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -71,7 +69,7 @@ final class CompileCommand implements Callable<Integer> {
     KernelBuild build =
         KernelBuild.of(source, Objects.requireNonNullElse(work, out.resolve(".warpjar")))
             .projectDirectory(Path.of("").toAbsolutePath())
-            .log(new Console(spec.commandLine()));
+            .log(new ConsoleLog(spec.commandLine().getOut(), spec.commandLine().getErr()));
     try {
       options.applyTo(build);
       if (check) {
@@ -104,17 +102,5 @@ final class CompileCommand implements Callable<Integer> {
     PtxOutput ptx = build.compilePtx(packageName);
     ptx.write(out.resolve(packageName.replace('.', '/')).resolve(ptxClass + ".java"));
     return ptx;
-  }
-
-  private record Console(CommandLine command) implements BuildLog {
-    @Override
-    public void info(String message) {
-      command.getOut().println(message);
-    }
-
-    @Override
-    public void warn(String message) {
-      command.getErr().println("warning: " + message);
-    }
   }
 }

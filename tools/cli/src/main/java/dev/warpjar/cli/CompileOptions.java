@@ -69,7 +69,7 @@ final class CompileOptions {
   @Option(
       names = "--toolkit",
       paramLabel = "DIR",
-      description = "Holds bin/nvcc. Default: CUDA_HOME, CUDA_PATH, then PATH.")
+      description = "Holds bin/nvcc. Default: the one that warpjar doctor shows.")
   private @Nullable Path toolkit;
 
   @Option(names = "--host-compiler", paramLabel = "PROGRAM", description = "The C++ compiler.")

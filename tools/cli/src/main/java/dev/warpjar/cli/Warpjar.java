@@ -28,6 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:success", "1:the kernel or check failed", "2:bad usage or input"},
     subcommands = {
+      NewCommand.class,
+      ToolkitCommand.class,
       RunCommand.class,
       CompileCommand.class,
       InspectCommand.class,
@@ -81,14 +83,16 @@ public final class Warpjar {
     return Failure.BAD_INPUT;
   }
 
+  static String version() {
+    return Optional.ofNullable(Warpjar.class.getModule().getDescriptor())
+        .flatMap(ModuleDescriptor::rawVersion)
+        .orElse("(unknown version)");
+  }
+
   static final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      Optional<ModuleDescriptor> module =
-          Optional.ofNullable(Warpjar.class.getModule().getDescriptor());
-      return new String[] {
-        "warpjar " + module.flatMap(ModuleDescriptor::rawVersion).orElse("(unknown version)")
-      };
+      return new String[] {"warpjar " + version()};
     }
   }
 }

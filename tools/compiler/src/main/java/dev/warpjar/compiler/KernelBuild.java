@@ -102,7 +102,7 @@ public final class KernelBuild {
     return this;
   }
 
-  /** Names the folder that holds {@code bin/nvcc}, in place of CUDA_HOME, CUDA_PATH and PATH. */
+  /** Names the folder that holds {@code bin/nvcc}, in place of the search for one. */
   public KernelBuild toolkit(Path home) {
     toolkit = Optional.of(home);
     return this;

@@ -84,4 +84,17 @@ class LockTest {
     Disk.delete(project.root, "cuda-lock/notes.txt");
     assertThatCode(this::check).doesNotThrowAnyException();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n", " \n\n"})
+  void aCommitHookLeavesItCurrent(String ending) {
+    project.write("cuda/a.ptx", ptx("sm_75", "", "// a blank \t") + "\n\n");
+    project.buildWithoutToolkit().lockCubins(false).lock();
+    for (String file : Disk.list(project.root.resolve(FOLDER))) {
+      project.write(
+          FOLDER + file,
+          project.read(FOLDER + file).replaceAll("\\h+\n", "\n").stripTrailing() + ending);
+    }
+    assertThatCode(this::check).doesNotThrowAnyException();
+  }
 }

@@ -1,6 +1,5 @@
 package dev.warpjar.maven;
 
-import dev.warpjar.compiler.model.AreaSettings;
 import java.util.List;
 
 /** The settings of one area, as Maven fills them in from an {@code <area>} element. */
@@ -10,12 +9,4 @@ public final class Area {
   List<String> cubins = List.of();
   List<String> defines = List.of();
   List<String> nvccArgs = List.of();
-
-  AreaSettings settings() {
-    return AreaSettings.DEFAULT
-        .withTiers(tiers)
-        .withCubins(cubins)
-        .withDefines(defines)
-        .withNvccArgs(nvccArgs);
-  }
 }

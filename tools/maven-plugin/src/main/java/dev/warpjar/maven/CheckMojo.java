@@ -13,8 +13,8 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
     threadSafe = true)
 public final class CheckMojo extends KernelMojo {
   @Override
-  void run() throws IOException {
-    mainBuild().check();
-    testBuild().check();
+  void run(Goals goals) throws IOException {
+    goals.mainBuild().check();
+    goals.testBuild().check();
   }
 }

@@ -20,15 +20,18 @@ public final class CompileMojo extends GeneratingMojo {
   @Parameter @Nullable String ptxClass;
 
   @Override
-  void run() throws IOException {
+  void run(Goals goals) throws IOException {
     Path java = target().resolve("generated-sources/warpjar");
     Path resources =
         target().resolve("generated-resources/warpjar").resolve(label(sourceDirectory));
     if (ptxClass == null) {
-      generate(mainBuild(), java, resources, project.getBuild().getOutputDirectory());
+      generate(goals, false, java, resources, project.getBuild().getOutputDirectory());
     } else {
       Path file = java.resolve(packageName.replace('.', '/')).resolve(ptxClass + ".java");
-      withFreshLock(mainBuild()).compilePtx(packageName).write(file);
+      if (refreshLock) {
+        goals.mainBuild().refreshLock();
+      }
+      goals.mainBuild().compilePtx(packageName).write(file);
     }
     if (Files.isDirectory(java)) {
       project.addCompileSourceRoot(java.toString());

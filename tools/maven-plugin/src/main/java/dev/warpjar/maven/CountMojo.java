@@ -9,7 +9,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "count", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
 public final class CountMojo extends KernelMojo {
   @Override
-  void run() {
+  void run(Goals goals) {
     KernelReport.of(tallies()).clear();
     Properties properties = project.getProperties();
     properties.setProperty(

@@ -4,6 +4,7 @@ import dev.warpjar.compiler.KernelBuild;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.maven.model.Resource;
@@ -20,15 +21,13 @@ abstract class GeneratingMojo extends KernelMojo {
   @Parameter(property = "warpjar.lock")
   boolean refreshLock;
 
-  KernelBuild withFreshLock(KernelBuild build) {
+  void generate(Goals goals, boolean test, Path java, Path resources, String classes)
+      throws IOException {
+    KernelBuild build = test ? goals.testBuild() : goals.mainBuild();
     if (refreshLock) {
       build.refreshLock();
     }
-    return build;
-  }
-
-  void generate(KernelBuild build, Path java, Path resources, String classes) throws IOException {
-    withFreshLock(build).compile(packageName, java, resources);
+    build.compile(packageName, java, resources);
     removeOldCopies(resources, Path.of(classes));
   }
 
@@ -39,7 +38,12 @@ abstract class GeneratingMojo extends KernelMojo {
     }
     List<Path> copies;
     try (Stream<Path> files = Files.walk(classes)) {
-      copies = files.map(classes::relativize).filter(GeneratingMojo::isOfAnArea).toList();
+      copies =
+          files
+              .map(classes::relativize)
+              .filter(GeneratingMojo::isOfAnArea)
+              .sorted(Comparator.reverseOrder())
+              .toList();
     }
     // The resources of all executions lie side by side.
     List<Path> origins = List.of();
@@ -49,7 +53,7 @@ abstract class GeneratingMojo extends KernelMojo {
         origins = folders.toList();
       }
     }
-    for (Path copy : copies.reversed()) {
+    for (Path copy : copies) {
       if (origins.stream().noneMatch(origin -> Files.exists(origin.resolve(copy)))) {
         Files.delete(classes.resolve(copy));
       }

@@ -1,14 +1,9 @@
 package dev.warpjar.maven;
 
-import dev.warpjar.compiler.KernelBuild;
-import dev.warpjar.compiler.model.AreaSettings;
-import dev.warpjar.compiler.model.BuildException;
-import dev.warpjar.compiler.model.BuildLog;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -65,7 +60,7 @@ abstract class KernelMojo extends AbstractMojo {
   /** More folders of headers. */
   @Parameter List<File> includeDirectories = List.of();
 
-  /** The folder that holds bin/nvcc. By default CUDA_HOME, CUDA_PATH and PATH are searched. */
+  /** The folder that holds bin/nvcc. By default it is the one that warpjar doctor shows. */
   @Parameter(property = "warpjar.toolkit")
   @Nullable File toolkit;
 
@@ -88,28 +83,25 @@ abstract class KernelMojo extends AbstractMojo {
   @Parameter(property = "warpjar.skip")
   boolean skip;
 
-  abstract void run() throws IOException;
+  abstract void run(Goals goals) throws IOException;
 
   @Override
   public final void execute() throws MojoExecutionException, MojoFailureException {
+    if (skip) {
+      return;
+    }
+    int java = Runtime.version().feature();
+    if (java < 25) {
+      throw new MojoFailureException(
+          "Warpjar needs Maven 3.9 on JDK 25, and this Maven runs on JDK "
+              + java
+              + ": set JAVA_HOME");
+    }
     try {
-      if (!skip) {
-        run();
-      }
-    } catch (BuildException e) {
-      throw new MojoFailureException(e.getMessage());
+      new Goals(this).run();
     } catch (IOException e) {
       throw new MojoExecutionException("Cannot read or write a file: " + e, e);
     }
-  }
-
-  KernelBuild mainBuild() throws IOException {
-    return build(sourceDirectory, false).select(includes, excludes);
-  }
-
-  KernelBuild testBuild() throws IOException {
-    KernelBuild build = build(testSourceDirectory, true).select(testIncludes, testExcludes);
-    return sourceDirectory.isDirectory() ? build.includeDirectory(sourceDirectory.toPath()) : build;
   }
 
   /** Names a source folder's part of the build folder, so that executions keep apart. */
@@ -124,49 +116,5 @@ abstract class KernelMojo extends AbstractMojo {
 
   Path target() {
     return Path.of(project.getBuild().getDirectory());
-  }
-
-  private KernelBuild build(File source, boolean test) throws IOException {
-    Path work = target().resolve("warpjar").resolve(label(source));
-    KernelBuild build =
-        KernelBuild.of(source.toPath(), work)
-            .projectDirectory(project.getBasedir().toPath())
-            .settings(
-                AreaSettings.DEFAULT
-                    .withTiers(tiers)
-                    .withCubins(cubins)
-                    .withDefines(defines)
-                    .withNvccArgs(nvccArgs))
-            .lockCubins(lockCubins)
-            .bindings(bindings)
-            .log(new MavenLog());
-    (test ? testAreas : areas).forEach(area -> build.area(area.name, area.settings()));
-    includeDirectories.forEach(folder -> build.includeDirectory(folder.toPath()));
-    List<String> scopes = List.of(Artifact.SCOPE_COMPILE, Artifact.SCOPE_PROVIDED);
-    List<Path> libraries =
-        project.getArtifacts().stream()
-            .filter(library -> test || scopes.contains(library.getScope()))
-            .map(library -> library.getFile().toPath())
-            .toList();
-    libraries.forEach(build::library);
-    if (toolkit != null) {
-      build.toolkit(toolkit.toPath());
-    }
-    if (hostCompiler != null) {
-      build.hostCompiler(Path.of(hostCompiler));
-    }
-    return build;
-  }
-
-  private final class MavenLog implements BuildLog {
-    @Override
-    public void info(String message) {
-      getLog().info(message);
-    }
-
-    @Override
-    public void warn(String message) {
-      getLog().warn(message);
-    }
   }
 }

@@ -8,8 +8,8 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 @Mojo(name = "lock", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
 public final class LockMojo extends KernelMojo {
   @Override
-  void run() throws IOException {
-    mainBuild().lock();
-    testBuild().lock();
+  void run(Goals goals) throws IOException {
+    goals.mainBuild().lock();
+    goals.testBuild().lock();
   }
 }

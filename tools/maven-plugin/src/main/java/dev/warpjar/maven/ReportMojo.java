@@ -32,7 +32,7 @@ public final class ReportMojo extends KernelMojo {
   boolean skipTestSources;
 
   @Override
-  void run() {
+  void run(Goals goals) {
     if (skipTests || skipTestSources || !sourceDirectory.isDirectory()) {
       return;
     }
@@ -41,7 +41,9 @@ public final class ReportMojo extends KernelMojo {
             .sourceDirectory(sourceDirectory.toPath())
             .resourceDirectory(Path.of(project.getBuild().getOutputDirectory()))
             .minimum(minimumLineCoverage, minimumBranchCoverage);
-    includeDirectories.forEach(folder -> report.sourceDirectory(folder.toPath()));
+    for (File folder : includeDirectories) {
+      report.sourceDirectory(folder.toPath());
+    }
     getLog().info(report.write(reportDirectory.toPath()));
   }
 }

@@ -20,14 +20,14 @@ public final class TestCompileMojo extends GeneratingMojo {
   boolean skipTests;
 
   @Override
-  void run() throws IOException {
+  void run(Goals goals) throws IOException {
     if (skipTests) {
       return;
     }
     Path java = target().resolve("generated-test-sources/warpjar");
     Path resources =
         target().resolve("generated-test-resources/warpjar").resolve(label(testSourceDirectory));
-    generate(testBuild(), java, resources, project.getBuild().getTestOutputDirectory());
+    generate(goals, true, java, resources, project.getBuild().getTestOutputDirectory());
     if (Files.isDirectory(java)) {
       project.addTestCompileSourceRoot(java.toString());
       project.addTestResource(resource(resources));

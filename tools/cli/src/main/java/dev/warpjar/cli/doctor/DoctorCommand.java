@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "doctor",
     description = {
-      "Shows backends, devices and libraries, with a remedy for each fault.",
+      "Shows backends, devices, libraries and the toolkit, with a remedy for each fault.",
       "Tries a launch and a matmul on each device. Exits 1 if no real GPU is usable."
     })
 public final class DoctorCommand implements Callable<Integer> {

@@ -9,6 +9,7 @@ import dev.warpjar.cli.doctor.Report.Facts;
 import dev.warpjar.cli.doctor.Report.Fault;
 import dev.warpjar.cli.doctor.Report.LibraryEntry;
 import dev.warpjar.cli.doctor.Report.Proof;
+import dev.warpjar.compiler.command.Toolkits;
 import dev.warpjar.model.CudaAbiEvidence;
 import dev.warpjar.model.DeviceCaps;
 import dev.warpjar.model.DeviceFaultException;
@@ -47,6 +48,7 @@ final class Examination {
       examination.checkThatProgramsGetIt(preferred);
     }
     Evidence evidence = libraries.map(examination::evidence).orElse(null);
+    Toolkits.Found toolkit = Toolkits.examine();
     return new Report(
         Report.FORMAT,
         gpuUsable,
@@ -54,6 +56,8 @@ final class Examination {
         System.getProperty("os.name") + " " + System.getProperty("os.arch"),
         entries,
         evidence,
+        new Report.Toolkit(
+            toolkit.nvcc(), toolkit.version(), toolkit.hostCompiler(), toolkit.fault()),
         examination.faults);
   }
 

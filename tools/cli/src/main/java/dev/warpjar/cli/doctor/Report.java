@@ -15,9 +15,17 @@ record Report(
     String platform,
     List<BackendEntry> backends,
     @Nullable Evidence evidence,
+    Toolkit toolkit,
     List<Fault> faults) {
 
   static final int FORMAT = 1;
+
+  /** Running kernels needs none, so its fault is not among the others. */
+  record Toolkit(
+      @Nullable String nvcc,
+      @Nullable String version,
+      @Nullable String hostCompiler,
+      @Nullable String fault) {}
 
   record BackendEntry(
       String name,

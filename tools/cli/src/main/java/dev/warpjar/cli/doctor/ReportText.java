@@ -26,6 +26,7 @@ final class ReportText {
           "  Driver and cuBLAS complete: %s. Half matmul in cuBLAS: %s.%n",
           evidence.complete() ? "yes" : "no", evidence.supportsHalfMatmul() ? "yes" : "no");
     }
+    print(report.toolkit(), out);
     if (!report.faults().isEmpty()) {
       out.printf("%nFaults%n");
     }
@@ -33,6 +34,18 @@ final class ReportText {
       out.printf("  %s: %s%n    Remedy: %s%n", fault.subject(), fault.reason(), fault.remedy());
     }
     out.printf("%n%s%n", report.gpuUsable() ? "A GPU is usable." : "No GPU is usable.");
+  }
+
+  private static void print(Report.Toolkit toolkit, PrintWriter out) {
+    out.printf("%nToolkit, for compiling kernels%n");
+    if (toolkit.version() != null) {
+      out.printf("  nvcc      %s, version %s%n", toolkit.nvcc(), toolkit.version());
+    }
+    if (toolkit.fault() == null) {
+      out.printf("  host      %s%n", toolkit.hostCompiler());
+    } else {
+      out.print(toolkit.fault().indent(2));
+    }
   }
 
   private static void print(BackendEntry backend, PrintWriter out) {

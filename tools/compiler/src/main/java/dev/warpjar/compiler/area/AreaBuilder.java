@@ -7,6 +7,7 @@ import dev.warpjar.compiler.store.AreaFiles;
 import dev.warpjar.compiler.store.AreaShelf;
 import dev.warpjar.compiler.store.Inputs;
 import dev.warpjar.compiler.store.StampedArea;
+import dev.warpjar.compiler.toolkit.CachedToolkit;
 import dev.warpjar.compiler.toolkit.Ptxas;
 import dev.warpjar.compiler.toolkit.SourceRoots;
 import dev.warpjar.compiler.toolkit.Toolkit;
@@ -27,7 +28,7 @@ import java.util.function.Supplier;
 /** Gets an area the cheapest way that is right: from the lock, the cache, or the toolkit. */
 public final class AreaBuilder {
   /** Raised whenever the same sources and toolkit would give other files, to empty old caches. */
-  private static final String REVISION = "3";
+  private static final String REVISION = "4";
 
   private final Toolkit toolkit;
   private final SourceRoots roots;
@@ -95,8 +96,8 @@ public final class AreaBuilder {
     StampedArea area = compile(source, settings);
     if (withCubins && wantsCubins(settings) && toolkit.ptxas().isEmpty()) {
       throw new BuildException(
-          "locking the cubins of %s needs ptxas: install the CUDA toolkit, or lock without cubins"
-              .formatted(source.name()));
+          "locking the cubins of %s needs ptxas: %s. Or lock without cubins"
+              .formatted(source.name(), CachedToolkit.remedy()));
     }
     SortedMap<String, String> projectInputs = new TreeMap<>(area.inputs());
     projectInputs.keySet().removeIf(name -> !SourceRoots.isPortable(name));
@@ -136,19 +137,30 @@ public final class AreaBuilder {
     if (!wantsCubins(settings) || toolkit.ptxas().isEmpty()) {
       return area;
     }
+    if (!settings.nvccArgs().isEmpty() && toolkit.nvcc().isEmpty()) {
+      log.warn(
+          "%s gets no cubins: only nvcc knows what its nvccArgs mean for ptxas"
+              .formatted(area.manifest().name()));
+      return area;
+    }
     Ptxas ptxas = toolkit.ptxas().get();
     AreaManifest manifest = area.manifest();
     SortedMap<String, List<String>> key = new TreeMap<>();
     key.put("revision", List.of(REVISION));
     key.put("ptxas", List.of(ptxas.versionText()));
-    key.put("options", Ptxas.optionsFrom(settings.nvccArgs()));
+    key.put("options", settings.nvccArgs());
     key.put("cubins", names(settings.cubins()));
     key.put(
         "area", List.of(Sha256.of(ManifestText.write(manifest).getBytes(StandardCharsets.UTF_8))));
     Supplier<StampedArea> assembly =
         () -> {
           log.info("Assembling " + manifest.name());
-          AreaFiles files = new Assembler(ptxas, log).withCubins(area, settings);
+          List<String> options =
+              toolkit
+                  .nvcc()
+                  .map(nvcc -> nvcc.ptxasOptions(roots, settings.nvccArgs()))
+                  .orElse(List.of());
+          AreaFiles files = new Assembler(ptxas, options, log).withCubins(area, settings);
           return new StampedArea(files, key, new TreeMap<>());
         };
     // A new comment changes the signatures, and leaves the cubins as they are.

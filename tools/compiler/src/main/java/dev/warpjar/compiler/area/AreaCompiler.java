@@ -9,6 +9,7 @@ import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.model.BuildLog;
 import dev.warpjar.compiler.signature.AreaInterface;
 import dev.warpjar.compiler.store.AreaFiles;
+import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.compiler.toolkit.Nvcc;
 import dev.warpjar.compiler.toolkit.SourceRoots;
 import dev.warpjar.compiler.toolkit.Toolkit;
@@ -27,11 +28,21 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** Turns one area's sources into checked PTX variants and their signatures. */
 record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
   /** The area, and every file that went into it. */
   record Result(AreaFiles files, Set<String> inputs) {}
+
+  /** What ptxas is told that changes no code, or that the PTX already says. */
+  private static final Pattern SAME_IN_A_JIT =
+      Pattern.compile(
+          "--generate-line-info|-lineinfo|-w|-v|--verbose|--?warn.*|-Werror|--?fmad.*|true|false");
+
+  /** The kernels that a host function of CUB or Thrust brings along. */
+  private static final Pattern FOR_HOST_CALLS =
+      Pattern.compile("_ZN(3cub|6thrust)(?!.*EmptyKernel).*");
 
   private record Compiled(Variant variant, List<String> inputs, List<String> warnings) {}
 
@@ -77,6 +88,15 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
                 .formatted(tier, known));
       }
     }
+    List<String> lost =
+        nvcc.ptxasOptions(roots, settings.nvccArgs()).stream()
+            .filter(SAME_IN_A_JIT.asMatchPredicate().negate())
+            .toList();
+    if (!lost.isEmpty()) {
+      log.warn(
+          "%s: only cubins get %s. A GPU without one compiles the PTX without that: add its cubin, or say it in the source, as with __launch_bounds__"
+              .formatted(file, String.join(" ", lost)));
+    }
     log.info("Compiling " + SourceRoots.slashed(file) + " for " + Summary.words(tiers));
     return Parallel.map(tiers, tier -> compileTier(nvcc, file, tier, settings));
   }
@@ -88,10 +108,14 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
       List<KernelSignature> layouts =
           module.kernels().stream().map(PtxFunction::signature).toList();
       Path source = roots.source().resolve(file);
+      toolkit.ptxas().orElseThrow().requireSelfContained(source.toString(), output.ptx(), module);
       Directives directives = new Directives(output.inputs(), source, roots);
       String debugPtx = nvcc.describe(roots, file, directives.probes(), tier, settings);
       List<String> warnings =
           new ArrayList<>(List.of(directives.withoutFalseWarnings(output.warnings())));
+      if (layouts.stream().anyMatch(kernel -> FOR_HOST_CALLS.matcher(kernel.name()).matches())) {
+        warnings.add(file + " calls CUB or Thrust from the host. " + Summary.NO_HOST_CODE);
+      }
       AreaInterface signatures =
           DebugInterface.read(debugPtx, module, source, roots, directives, warnings::add);
       return new Compiled(
@@ -113,7 +137,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
     Map<String, byte[]> ptx = new HashMap<>();
     for (Variant variant : all.values()) {
       if (distinct.contains(variant.tier())) {
-        byte[] text = variant.ptx().getBytes(UTF_8);
+        byte[] text = Disk.tidy(variant.ptx().getBytes(UTF_8));
         variants.add(
             new AreaManifest.Variant(variant.tier(), variant.isa(), Sha256.of(text), List.of()));
         ptx.put(variants.getLast().ptxFileName(), text);

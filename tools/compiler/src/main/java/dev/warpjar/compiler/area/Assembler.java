@@ -20,10 +20,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Gives each GPU a cubin of the variant that it will choose. */
-record Assembler(Ptxas ptxas, BuildLog log) {
-  /** CUDA 12's name for Thor, which is no member of sm_100's family. */
-  private static final PtxTier OLD_THOR = PtxTier.parse("sm_101f");
-
+record Assembler(Ptxas ptxas, List<String> options, BuildLog log) {
   AreaFiles withCubins(AreaFiles area, AreaSettings settings) {
     AreaManifest manifest = area.manifest();
     List<PtxTier> tiers = manifest.variants().stream().map(AreaManifest.Variant::tier).toList();
@@ -34,7 +31,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
                 .formatted(manifest.name(), asked, Summary.words(tiers)));
       }
     }
-    List<String> options = Ptxas.optionsFrom(settings.nvccArgs());
+
     Map<String, byte[]> files = new HashMap<>();
     List<AreaUsage> usages = new ArrayList<>();
     List<AreaManifest.Variant> variants = new ArrayList<>();
@@ -90,7 +87,7 @@ record Assembler(Ptxas ptxas, BuildLog log) {
         targets.add(new PtxTier(gpu.capability(), suffix));
       }
     }
-    targets.removeIf(target -> target.equals(OLD_THOR) && !variant.equals(OLD_THOR));
+
     return List.copyOf(targets);
   }
 }

@@ -11,6 +11,9 @@ import java.util.stream.Collectors;
 
 /** Tells people what an area ships and where it runs. */
 public final class Summary {
+  static final String NO_HOST_CODE =
+      "Java cannot call host code: warpjar-algorithms has sort, scan and select";
+
   private Summary() {}
 
   public static void report(AreaManifest area, BuildLog log) {
@@ -31,7 +34,8 @@ public final class Summary {
     if (area.kernels().isEmpty()) {
       log.warn(
           area.name()
-              + " has no kernels: instantiate its templates, or make it a header or exclude it");
+              + " has no kernels: instantiate its templates, or make it a header or exclude it. "
+              + NO_HOST_CODE);
     }
   }
 

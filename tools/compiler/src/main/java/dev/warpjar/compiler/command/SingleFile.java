@@ -3,6 +3,7 @@ package dev.warpjar.compiler.command;
 import dev.warpjar.compiler.model.AreaSettings;
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.compiler.store.Disk;
+import dev.warpjar.compiler.toolkit.CachedToolkit;
 import dev.warpjar.compiler.toolkit.Nvcc;
 import dev.warpjar.compiler.toolkit.Ptxas;
 import dev.warpjar.compiler.toolkit.PtxasReport;
@@ -42,8 +43,8 @@ public final class SingleFile {
     Toolkit toolkit = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv());
     if (toolkit.nvcc().isEmpty() || toolkit.ptxas().isEmpty()) {
       throw new BuildException(
-          "%s must be compiled, but there is no nvcc in %s: install the CUDA toolkit and set CUDA_HOME, or give a .ptx file"
-              .formatted(file, toolkit.searched()));
+          "%s must be compiled, but there is no nvcc in %s: %s. Or give a .ptx file"
+              .formatted(file, toolkit.searched(), CachedToolkit.remedy()));
     }
     List<PtxTier> known = toolkit.ptxas().get().targets();
     PtxTier tier =

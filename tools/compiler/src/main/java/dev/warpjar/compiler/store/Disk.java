@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** File operations that leave no half-written file, and touch none that is right already. */
@@ -35,6 +36,19 @@ public final class Disk {
     String text = new String(read(file), ISO_8859_1);
     int start = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
     return text.substring(start).replace("\r\n", "\n").getBytes(ISO_8859_1);
+  }
+
+  /**
+   * Returns text as a commit hook would leave it: no blanks at the ends of lines, and one line
+   * break at the end.
+   */
+  public static byte[] tidy(byte[] text) {
+    String lines =
+        new String(text, ISO_8859_1)
+            .lines()
+            .map(String::stripTrailing)
+            .collect(Collectors.joining("\n"));
+    return (lines.stripTrailing() + "\n").getBytes(ISO_8859_1);
   }
 
   static boolean holds(Path file, byte[] content) {

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A compiled area with all that it was made from. The cache and the lock keep one in a folder,
@@ -67,7 +69,7 @@ public record StampedArea(
     SortedMap<String, List<String>> stamped = new TreeMap<>();
     SortedMap<String, String> inputs = new TreeMap<>();
     SortedMap<String, String> hashes = new TreeMap<>();
-    byte[] stamp = Disk.readClean(stampFile);
+    byte[] stamp = Disk.tidy(Disk.readClean(stampFile));
     try {
       for (List<String> row : Rows.read(Format.STAMP, stamp)) {
         if (row.size() > 1 && row.getFirst().equals("setting")) {
@@ -130,13 +132,34 @@ public record StampedArea(
         });
   }
 
+  /**
+   * Undoes what a commit hook does to blanks. PTX that release 0.1.0 locked ends in empty lines.
+   */
+  private static byte[] asItWas(byte[] text, String hash) {
+    if (Sha256.of(text).equals(hash)) {
+      return text;
+    }
+    return Stream.of(text, Disk.tidy(text))
+        .map(it -> new String(it, ISO_8859_1).stripTrailing())
+        .flatMap(
+            bare ->
+                IntStream.rangeClosed(0, 3)
+                    .mapToObj(breaks -> (bare + "\n".repeat(breaks)).getBytes(ISO_8859_1)))
+        .filter(it -> Sha256.of(it).equals(hash))
+        .findFirst()
+        .orElse(text);
+  }
+
   private static AreaFiles readFiles(
       Path folder, Map<String, String> hashes, List<String> problems) {
     Map<String, byte[]> files = new TreeMap<>();
     for (String name : Disk.list(folder)) {
       Path file = folder.resolve(name);
       if (hashes.containsKey(name)) {
-        byte[] content = AreaFiles.isCubin(name) ? Disk.read(file) : Disk.readClean(file);
+        byte[] content =
+            AreaFiles.isCubin(name)
+                ? Disk.read(file)
+                : asItWas(Disk.readClean(file), hashes.getOrDefault(name, ""));
         files.put(name, content);
         if (!Sha256.of(content).equals(hashes.get(name))) {
           problems.add("edited: " + file);

@@ -1,5 +1,6 @@
 package dev.warpjar.compiler.toolkit;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.model.AreaSettings;
@@ -19,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's compiler, as a function from a source and a tier to PTX. */
 public final class Nvcc {
+  static final String NO_DEVICE_LAUNCH =
+      "Areas are not linked, so a kernel cannot do that: launch from Java, use a megakernel, or share the work as a __device__ function through a header";
+
+  private static final Pattern BAD_HOST =
+      Pattern.compile(
+          "unsupported (GNU|clang|Microsoft Visual Studio) version|Failed to preprocess host compiler|Cannot find compiler");
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
   private static final List<String> ENVIRONMENT =
       List.of(
           "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH");
@@ -84,6 +92,104 @@ public final class Nvcc {
     return run(roots, source, appendix, tier, settings.defines(), arguments).ptx();
   }
 
+  /** Conda's nvcc runs the GCC beside it, but unless told so it asks the one on PATH for its version. */
+private Optional<Path> host() {
+  boolean isChosen = !environment.getOrDefault("NVCC_CCBIN", "").isEmpty() || (environment.getOrDefault("NVCC_PREPEND_FLAGS", "") + environment.getOrDefault("NVCC_APPEND_FLAGS", "")).matches("(?s).*(-ccbin|--compiler-bindir).*");
+  if (hostCompiler.isPresent() || isChosen || !Files.isDirectory(program.resolveSibling("../conda-meta"))) {
+    return hostCompiler;
+  }
+  return Stream.of("g++", "x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++").map(program::resolveSibling).filter(Files::isExecutable).findFirst();
+}
+
+public Path program() {
+    return program;
+  }
+
+  /** Returns the release, such as 13.0.88. */
+  public String release() {
+    return identity().get(1).replaceFirst("(?s).*, V(\\S+).*", "$1");
+  }
+
+  /** Compiles a kernel as a build would, and names the host compiler. */
+  public String describeHostCompiler() {
+    return Processes.withScratch(
+        scratch -> {
+          Files.writeString(
+              scratch.resolve("host.cu"),
+              """
+        #if defined(_MSC_VER)
+        warpjar_host MSVC _MSC_VER
+        #elif defined(__clang__)
+        warpjar_host __VERSION__
+        #else
+        warpjar_host GCC __VERSION__
+        #endif
+        """);
+          ask(List.of("-E", "host.cu", "-o", "host.txt"), scratch, scratch);
+Files.writeString(scratch.resolve("kernel.cu"), "__global__ void kernel() {}");
+ask(List.of("-cubin", "kernel.cu"), scratch, scratch);
+          return text(scratch.resolve("host.txt"))
+              .replaceFirst("(?s).*warpjar_host ", "")
+              .replace("\"", "")
+              .strip();
+        });
+  }
+
+  /**
+   * Returns the options that nvcc itself would give ptxas. A cubin that needs linking is of no use,
+   * so that one is left out.
+   */
+  public List<String> ptxasOptions(SourceRoots roots, List<String> arguments) {
+    if (arguments.isEmpty()) {
+      return List.of();
+    }
+    String steps =
+        Processes.withScratch(
+            scratch -> {
+              List<String> words = new ArrayList<>(List.of("--dryrun", "-cubin"));
+              words.addAll(arguments);
+              words.add(Files.createFile(scratch.resolve("area.cu")).toString());
+              return ask(words, roots.source(), scratch);
+            });
+    String step =
+        steps
+            .lines()
+            .filter(line -> line.startsWith("#$ ptxas "))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        "with the nvccArgs %s, nvcc makes no cubin: remove the one that changes what it makes"
+                            .formatted(arguments)));
+    List<String> words =
+        WORD.matcher(step)
+            .results()
+            .map(word -> word.group(1) == null ? word.group() : word.group(1))
+            .toList();
+    return words.subList(2, words.lastIndexOf("-o") - 1).stream()
+        .filter(word -> !word.matches("-arch=.*|-m64|--compile-only"))
+        .toList();
+  }
+
+  private String ask(List<String> words, Path directory, Path scratch) throws IOException {
+    List<String> command = new ArrayList<>(List.of(program.toString()));
+    host().ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
+    command.addAll(words);
+    Processes.Result result = Processes.run(command, directory, scratch);
+    if (!result.succeeded()) {
+      throw new BuildException(
+          "%s failed:\n%s%s".formatted(program, result.output(), adviceOn(result.output())));
+    }
+    return result.output();
+  }
+
+  private static String adviceOn(String messages) {
+    if (BAD_HOST.matcher(messages).find()) {
+      return "\nnvcc has no C++ compiler that it supports. Set hostCompiler (--host-compiler) to one. Or unset CUDA_HOME and run warpjar toolkit install, which brings its own.";
+    }
+    return messages.contains("requires separate compilation") ? "\n" + NO_DEVICE_LAUNCH : "";
+  }
+
   private Output run(
       SourceRoots roots,
       Path source,
@@ -95,7 +201,7 @@ public final class Nvcc {
     requireInert(SourceRoots.slashed(file), "$`\"\\\n", "rename or move it");
     List<String> command =
         new ArrayList<>(List.of(program.toString(), "-x", "cu", "-ptx", "-arch=" + tier));
-    hostCompiler.ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
+    host().ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
     roots.includesForNvcc().forEach(folder -> command.add("-I\"" + path(folder) + "\""));
     defines.forEach(define -> command.add("-D" + escaped(define)));
     for (String argument : arguments) {
@@ -126,8 +232,13 @@ public final class Nvcc {
                     + messages.lines().findFirst().orElseThrow());
           } else if (!result.succeeded()) {
             throw new BuildException(
-                "nvcc could not compile %s for %s%s:\n%s"
-                    .formatted(file, tier, arguments.contains("-G") ? " with -G" : "", messages));
+                "nvcc could not compile %s for %s%s:\n%s%s"
+                    .formatted(
+                        file,
+                        tier,
+                        arguments.contains("-G") ? " with -G" : "",
+                        messages,
+                        adviceOn(messages)));
           }
           return new Output(text(ptx), prerequisites(text(rule)), messages);
         });

@@ -1,22 +1,30 @@
 package dev.warpjar.compiler.toolkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warpjar.compiler.model.BuildException;
 import dev.warpjar.ptx.CudaVersion;
 import dev.warpjar.ptx.PtxTier;
+import dev.warpjar.ptx.syntax.CppNames;
+import dev.warpjar.ptx.syntax.PtxFunction;
+import dev.warpjar.ptx.syntax.PtxModule;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's assembler, as a function from PTX and a target to a cubin. */
 public final class Ptxas {
   private static final Pattern RELEASE = Pattern.compile("release (\\d+)\\.(\\d+)");
   private static final Pattern PLAIN_TARGET = Pattern.compile("'(sm_\\d+)'");
-  private static final Pattern FORWARDED =
-      Pattern.compile("(-Xptxas|--ptxas-options|--?maxrregcount)(?:=(.*))?");
+  private static final Pattern UNRESOLVED = Pattern.compile("Unresolved extern function '([^']+)'");
+  private static final Set<String> SYSTEM_CALLS =
+      Set.of("vprintf", "malloc", "free", "__assertfail");
 
   /** A cubin, and what ptxas said about its kernels. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -61,26 +69,37 @@ public final class Ptxas {
     return targets;
   }
 
-  /** Picks from nvcc's arguments those that nvcc would hand on to ptxas. */
-  public static List<String> optionsFrom(List<String> nvccArgs) {
-    List<String> options = new ArrayList<>();
-    for (var rest = nvccArgs.iterator(); rest.hasNext(); ) {
-      String argument = rest.next();
-      Matcher forwarded = FORWARDED.matcher(argument);
-      if (forwarded.matches() && (forwarded.group(2) != null || rest.hasNext())) {
-        String value = forwarded.group(2) != null ? forwarded.group(2) : rest.next();
-        boolean registers = forwarded.group(1).endsWith("maxrregcount");
-        options.addAll(
-            registers ? List.of("-maxrregcount=" + value) : List.of(value.split("[, ]+", -1)));
-      } else if (argument.matches("-lineinfo|--generate-line-info")) {
-        options.add("-lineinfo");
-      } else if (argument.matches("-G|--device-debug")) {
-        options.add("-g");
-      } else if (argument.matches("--?fmad=.*")) {
-        options.add(argument);
-      }
+  /**
+   * Fails if the PTX calls a function that neither it nor the driver defines. ptxas knows the
+   * driver's.
+   */
+  public void requireSelfContained(String what, String ptx, PtxModule module) {
+    Set<String> defined =
+        module.functions().stream()
+            .filter(PtxFunction::isDefined)
+            .map(PtxFunction::name)
+            .collect(Collectors.toSet());
+    if (module.functions().stream()
+        .map(PtxFunction::name)
+        .anyMatch(
+            name ->
+                !defined.contains(name)
+                    && !module.aliases().containsKey(name)
+                    && !SYSTEM_CALLS.contains(name))) {
+      var _ = assemble(what, ptx.getBytes(UTF_8), module.target(), List.of());
     }
-    return options;
+  }
+
+  private static String explain(String what, PtxTier target, String log) {
+    Matcher unresolved = UNRESOLVED.matcher(log);
+    if (!unresolved.find()) {
+      return "ptxas could not assemble %s for %s. If it needs a newer GPU, set the area's tiers.\n%s"
+          .formatted(what, target, log.replace("area.ptx", what));
+    }
+    return unresolved.group(1).startsWith("__cudaCDP")
+        ? what + " launches from the device, or calls its runtime. " + Nvcc.NO_DEVICE_LAUNCH
+        : "%s calls %s, which it does not define. Areas are not linked: share the function through a header"
+            .formatted(what, CppNames.of(unresolved.group(1)));
   }
 
   /** Assembles. {@code what} names the PTX in messages. */
@@ -93,9 +112,7 @@ public final class Ptxas {
           command.addAll(List.of("-v", "area.ptx", "-o", "area.cubin"));
           Processes.Result result = Processes.run(command, scratch, scratch);
           if (!result.succeeded()) {
-            throw new BuildException(
-                "ptxas could not assemble %s for %s. If it needs a newer GPU, set the area's tiers.\n%s"
-                    .formatted(what, target, result.output().replace("area.ptx", what)));
+            throw new BuildException(explain(what, target, result.output()));
           }
           return new Output(Files.readAllBytes(scratch.resolve("area.cubin")), result.output());
         });

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The CUDA programs that this machine has. Finding them starts nothing. */
 public final class Toolkit {
@@ -31,8 +32,8 @@ public final class Toolkit {
   }
 
   /**
-   * Looks in the first of these that is set: {@code home}, CUDA_HOME, CUDA_PATH. Without any, or if
-   * only a variable is set and it holds no nvcc, looks on PATH.
+   * Looks in {@code home} alone if it is given. Else in CUDA_HOME, CUDA_PATH, CONDA_PREFIX, the
+   * cache and PATH, in turn.
    */
   public static Toolkit find(
       Optional<Path> home, Optional<Path> hostCompiler, Map<String, String> environment) {
@@ -42,22 +43,27 @@ public final class Toolkit {
     }
     List<Path> folders = new ArrayList<>();
     List<String> places = new ArrayList<>();
-    for (String variable : List.of("CUDA_HOME", "CUDA_PATH")) {
+    for (String variable : List.of("CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX")) {
       String value = environment.getOrDefault(variable, "");
       places.add(variable + " (" + (value.isEmpty() ? "not set" : value) + ")");
       if (!value.isEmpty()) {
         folders.add(Path.of(value, "bin"));
       }
     }
-    for (String folder : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-      if (!folder.isEmpty()) {
-        folders.add(Path.of(folder.replace("\"", "")));
-      }
-    }
-    return new Toolkit(folders, String.join(", ", places) + " or PATH", hostCompiler, environment);
+    CachedToolkit.of(environment).ifPresent(cached -> folders.add(cached.home().resolve("bin")));
+    folders.addAll(onPath(environment));
+    return new Toolkit(
+        folders, String.join(", ", places) + ", the cache or PATH", hostCompiler, environment);
   }
 
-  private static Optional<Path> firstIn(List<Path> folders, String program) {
+  static List<Path> onPath(Map<String, String> environment) {
+    return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder.replace("\"", "")))
+        .toList();
+  }
+
+  static Optional<Path> firstIn(List<Path> folders, String program) {
     return folders.stream()
         .map(folder -> folder.toAbsolutePath().resolve(program + EXECUTABLE_SUFFIX))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
@@ -80,7 +86,7 @@ public final class Toolkit {
   /** Explains that a program is needed for something, and is not here. */
   public BuildException missing(String program, String need) {
     return new BuildException(
-        "%s, but there is no %s in %s: install the CUDA toolkit and set CUDA_HOME, or lock the kernels on a machine that has it"
-            .formatted(need, program, searched));
+        "%s, but there is no %s in %s: %s. Or lock the kernels on a machine that has it"
+            .formatted(need, program, searched, CachedToolkit.remedy()));
   }
 }

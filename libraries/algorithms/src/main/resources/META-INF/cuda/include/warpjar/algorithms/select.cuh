@@ -11,7 +11,7 @@
 namespace warpjar::detail {
 
 /** What a thread holds of the input. */
-constexpr int SELECT_BYTES = 96;
+constexpr int SELECT_BYTES = 112;
 
 struct Selection {
   long long n;

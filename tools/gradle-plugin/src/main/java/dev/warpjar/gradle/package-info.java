@@ -1,0 +1,5 @@
+/** The Gradle plugin {@code dev.warpjar}. */
+@NullMarked
+package dev.warpjar.gradle;
+
+import org.jspecify.annotations.NullMarked;
