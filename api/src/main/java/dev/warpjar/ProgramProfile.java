@@ -27,7 +27,7 @@ final class ProgramProfile {
   }
 
   static void start(Context context, Path first) {
-    if (Files.isDirectory(first) || !Files.isDirectory(first.toAbsolutePath().getParent())) {
+    if (Files.isDirectory(first) || !Files.isDirectory(first.toAbsolutePath().resolveSibling(""))) {
       throw new IllegalArgumentException(
           "The system property warpjar.profile is '%s'. Set it to a file in a folder that exists."
               .formatted(first));

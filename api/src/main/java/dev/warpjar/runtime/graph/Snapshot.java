@@ -27,7 +27,7 @@ public final class Snapshot {
             .toList()) {
       Region last = originals.isEmpty() ? null : originals.getLast();
       if (last != null
-          && last.owner == next.owner
+          && last.owner.equals(next.owner)
           && next.address() <= last.address() + last.bytes()) {
         long bytes = Math.max(last.bytes(), next.address() + next.bytes() - last.address());
         originals.set(originals.size() - 1, new Region(last.owner, last.address(), bytes));

@@ -55,6 +55,8 @@ class TransposeTest {
         .contains("3,968 conflicts", "one element longer")
         .doesNotContain("Writes ");
     assertThat(counts.of("tiled<1>").html(sources)).contains("No line wastes");
+    assertThat(counts.html(sources))
+        .containsSubsequence("in naive<code>", "in tiled&lt;0&gt;<code>");
     Files.writeString(Path.of("target/transposes.html"), counts.html(sources));
   }
 

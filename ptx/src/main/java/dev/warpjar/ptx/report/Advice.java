@@ -3,6 +3,7 @@ package dev.warpjar.ptx.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,6 +16,17 @@ record Advice(LineReport at, double cost, String fault, String remedy) {
   private static final double TOLERATED_SECTORS = 1.3;
 
   private static final int SECTOR_BYTES = 32;
+
+  /** In a transpose on an H200, a wasted sector takes as long as four or five conflicts. */
+  private static final double COST_OF_A_SECTOR = 4;
+
+  /** Lists the kernels at fault. Another instance of the same template may not be. */
+  List<String> kernels() {
+    return at.kernels.entrySet().stream()
+        .filter(own -> of(own.getValue()).stream().anyMatch(it -> it.remedy.equals(remedy)))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
 
   static List<Advice> of(LineReport line) {
     List<Advice> all = new ArrayList<>();
@@ -63,7 +75,7 @@ record Advice(LineReport at, double cost, String fault, String remedy) {
         : Optional.of(
             new Advice(
                 line,
-                (double) (sectors - least),
+                COST_OF_A_SECTOR * (sectors - least),
                 format(
                     "%s %.1f times the global memory that it needs: %,d sectors of 32 bytes for %,d.",
                     verb, (double) sectors / least, sectors, least),

@@ -4,15 +4,15 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
 /** One source line, over all kernels and tiers. */
 public final class LineReport {
   public final Tally.Line line;
-  final Set<String> kernels = new TreeSet<>();
+
+  /** Each kernel's own counts. */
+  final Map<String, LineReport> kernels = new TreeMap<>();
 
   private final long[] counts = new long[Metric.ALL.size()];
   private final Map<Integer, Ways> conditions = new TreeMap<>();
@@ -36,7 +36,7 @@ public final class LineReport {
   void add(String kernel, long[] numbers) {
     Arrays.setAll(counts, i -> counts[i] + numbers[i]);
     if (!kernel.isEmpty()) {
-      kernels.add(kernel);
+      kernels.computeIfAbsent(kernel, _ -> new LineReport(line)).add("", numbers);
     }
   }
 

@@ -90,7 +90,7 @@ final class ReportPage {
                   number,
                   escaped(report.names.getOrDefault(item.file, "")),
                   number,
-                  escaped(String.join(", ", item.advice.at().kernels)),
+                  escaped(String.join(", ", item.advice.kernels())),
                   escaped(source(item.file, number).strip()),
                   item.advice.fault(),
                   item.advice.remedy()));

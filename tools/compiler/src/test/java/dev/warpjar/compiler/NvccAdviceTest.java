@@ -1,11 +1,11 @@
 package dev.warpjar.compiler;
 
-import java.io.File;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warpjar.compiler.store.Disk;
 import dev.warpjar.compiler.toolkit.Toolkit;
+import java.io.File;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -87,14 +87,22 @@ class NvccAdviceTest {
   void theMachineCodeIsNvccs(String arguments, boolean isLostInAJit) throws Exception {
     compile(KERNEL, "sm_80", arguments.split(" ", -1));
 
-    Path nvcc = Toolkit.find(Optional.empty(), Optional.empty(), System.getenv()).nvcc().orElseThrow().program();
+    Path nvcc =
+        Toolkit.find(Optional.empty(), Optional.empty(), System.getenv())
+            .nvcc()
+            .orElseThrow()
+            .program();
     List<String> command =
         new ArrayList<>(
             List.of(nvcc.toString(), "-cubin", "-arch=sm_80", "cuda/a.cu", "-o", "own.cubin"));
     command.addAll(List.of(arguments.split(" ", -1)));
     ProcessBuilder own = new ProcessBuilder(command).directory(project.root.toFile());
-own.environment().merge("PATH", nvcc.getParent().toString(), (rest, first) -> first + File.pathSeparator + rest);
-assertThat(own.start().waitFor()).isZero();
+    own.environment()
+        .merge(
+            "PATH",
+            nvcc.getParent().toString(),
+            (rest, first) -> first + File.pathSeparator + rest);
+    assertThat(own.start().waitFor()).isZero();
     assertThat(code("out/p/A.warpjar-area/sm_80.sm_80.cubin")).isEqualTo(code("own.cubin"));
     assertThat(project.warnings.stream().anyMatch(it -> it.contains("only cubins get")))
         .isEqualTo(isLostInAJit);

@@ -30,15 +30,16 @@ import org.gradle.api.tasks.TaskAction;
 
 /** Compiles the kernels, and generates a class for each area. */
 @CacheableTask
+@SuppressWarnings({
+  "InjectOnConstructorOfAbstractClass",
+  "JavaxInjectOnAbstractMethod"
+}) // Gradle makes the subclass.
 public abstract class CompileKernels extends DefaultTask {
   private final Kernels kernels;
 
   /** The plugin makes these tasks. */
   @Inject
-  @SuppressWarnings({
-    "this-escape",
-    "InjectOnConstructorsOfAbstractClasses"
-  }) // Gradle makes the subclass.
+  @SuppressWarnings("this-escape")
   public CompileKernels(Kernels kernels) {
     this.kernels = kernels;
     // Then the task always runs, and the compiler's own cache, which knows every header, spares

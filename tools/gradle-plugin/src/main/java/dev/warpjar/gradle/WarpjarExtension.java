@@ -11,6 +11,7 @@ import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 
 /** The block {@code warpjar} of a build script. Its names are those of the Maven plugin. */
+@SuppressWarnings("JavaxInjectOnAbstractMethod") // Gradle makes the subclass.
 public abstract class WarpjarExtension extends CompileSettings {
   final Map<String, CompileSettings> areas = new TreeMap<>();
   final Map<String, CompileSettings> testAreas = new TreeMap<>();

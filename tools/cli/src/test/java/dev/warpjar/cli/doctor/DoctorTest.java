@@ -108,7 +108,7 @@ class DoctorTest {
     assertThat(json.get("gpuUsable").getAsBoolean()).isEqualTo(gpu);
     assertThat(json.keySet())
         .containsExactly(
-            "format", "gpuUsable", "java", "platform", "backends", "evidence", "faults");
+            "format", "gpuUsable", "java", "platform", "backends", "evidence", "toolkit", "faults");
     assertThat(json.get("evidence").toString()).contains("{\"name\":\"cublasGemmEx\",\"present\":");
   }
 }

@@ -1,6 +1,5 @@
 package dev.warpjar.compiler.toolkit;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpjar.compiler.model.AreaSettings;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's compiler, as a function from a source and a tier to PTX. */
@@ -92,16 +92,28 @@ public final class Nvcc {
     return run(roots, source, appendix, tier, settings.defines(), arguments).ptx();
   }
 
-  /** Conda's nvcc runs the GCC beside it, but unless told so it asks the one on PATH for its version. */
-private Optional<Path> host() {
-  boolean isChosen = !environment.getOrDefault("NVCC_CCBIN", "").isEmpty() || (environment.getOrDefault("NVCC_PREPEND_FLAGS", "") + environment.getOrDefault("NVCC_APPEND_FLAGS", "")).matches("(?s).*(-ccbin|--compiler-bindir).*");
-  if (hostCompiler.isPresent() || isChosen || !Files.isDirectory(program.resolveSibling("../conda-meta"))) {
-    return hostCompiler;
+  /**
+   * Conda's nvcc runs the GCC beside it, but unless told so it asks the one on PATH for its
+   * version.
+   */
+  private Optional<Path> host() {
+    boolean isChosen =
+        !environment.getOrDefault("NVCC_CCBIN", "").isEmpty()
+            || (environment.getOrDefault("NVCC_PREPEND_FLAGS", "")
+                    + environment.getOrDefault("NVCC_APPEND_FLAGS", ""))
+                .matches("(?s).*(-ccbin|--compiler-bindir).*");
+    if (hostCompiler.isPresent()
+        || isChosen
+        || !Files.isDirectory(program.resolveSibling("../conda-meta"))) {
+      return hostCompiler;
+    }
+    return Stream.of("g++", "x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++")
+        .map(program::resolveSibling)
+        .filter(Files::isExecutable)
+        .findFirst();
   }
-  return Stream.of("g++", "x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++").map(program::resolveSibling).filter(Files::isExecutable).findFirst();
-}
 
-public Path program() {
+  public Path program() {
     return program;
   }
 
@@ -126,8 +138,8 @@ public Path program() {
         #endif
         """);
           ask(List.of("-E", "host.cu", "-o", "host.txt"), scratch, scratch);
-Files.writeString(scratch.resolve("kernel.cu"), "__global__ void kernel() {}");
-ask(List.of("-cubin", "kernel.cu"), scratch, scratch);
+          Files.writeString(scratch.resolve("kernel.cu"), "__global__ void kernel() {}");
+          ask(List.of("-cubin", "kernel.cu"), scratch, scratch);
           return text(scratch.resolve("host.txt"))
               .replaceFirst("(?s).*warpjar_host ", "")
               .replace("\"", "")
