@@ -1,7 +1,9 @@
 package dev.warpjar.runtime.context;
 
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a device has been given to do. Counting is always on, and timing only during a profile. */
@@ -19,6 +21,9 @@ public final class Meter {
   /** Null while no profile is open, so that an operation reads only this. */
   volatile @Nullable Profiler active;
 
+  /** The threads that are recording a trial for the tuner. */
+  private volatile List<Thread> tuning = List.of();
+
   Meter(Context context) {
     this.context = context;
   }
@@ -33,6 +38,29 @@ public final class Meter {
       return profiler;
     } finally {
       starting.unlock();
+    }
+  }
+
+  /** Runs code that records a trial, whose launches must all be recorded. */
+  public void recordTrial(Runnable work) {
+    Thread self = Thread.currentThread();
+    synchronized (this) {
+      tuning = Stream.concat(tuning.stream(), Stream.of(self)).toList();
+    }
+    try {
+      work.run();
+    } finally {
+      synchronized (this) {
+        tuning = tuning.stream().filter(thread -> !thread.equals(self)).toList();
+      }
+    }
+  }
+
+  /** Refuses a launch that would run at once, on data that the tuner has not saved. */
+  public void requireNoTrialHere() {
+    if (!tuning.isEmpty() && tuning.contains(Thread.currentThread())) {
+      throw new IllegalStateException(
+          "A trial launches on another stream than the tuner's. Give both the same: tuner.on(stream), and launch.on(stream).");
     }
   }
 

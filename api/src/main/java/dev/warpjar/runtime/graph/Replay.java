@@ -93,7 +93,7 @@ public final class Replay extends Resource {
         queue,
         false,
         false,
-        _ -> work.run(),
+        _ -> queue.context.meter.recordTrial(work),
         recording -> reach.addAll(Snapshot.reachOf(recording)));
   }
 

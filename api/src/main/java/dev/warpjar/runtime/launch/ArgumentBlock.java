@@ -155,6 +155,9 @@ public final class ArgumentBlock implements KernelLaunch, PassedArrays {
       current.allowSharedBytes(dynamicSharedBytes);
     }
     Capture capture = queue.capture();
+    if (capture == null) {
+      context.meter.requireNoTrialHere();
+    }
     boolean mustFollow = queue.reusesBusyMemory && capture == null;
     try {
       long stream = queue.target();

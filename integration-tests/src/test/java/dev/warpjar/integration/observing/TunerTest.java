@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warpjar.Device;
 import dev.warpjar.DeviceOptions;
+import dev.warpjar.DeviceStream;
 import dev.warpjar.Kernel;
 import dev.warpjar.Launch;
 import dev.warpjar.Tuner;
@@ -145,6 +146,20 @@ class TunerTest {
       }
       IntStream.range(0, 200)
           .forEach(i -> assertThat(reader.tuner().recall("" + i)).hasValue("tile " + i));
+    }
+  }
+
+  @KernelTest
+  void aTrialOnAnotherStreamIsRefusedBeforeItRuns(Device gpu) {
+    try (Work work = new Work(gpu);
+        DeviceStream other = gpu.newStream()) {
+      Tuner tuner = gpu.tuner().on(other);
+
+      assertThatThrownBy(() -> tuner.fastest(work.chores.bumpFamily(), 1, it -> work.run(it, ONE)))
+          .hasMessageContaining("launch.on(stream)");
+      var _ = tuner.fastest(work.chores.bumpFamily(), 1, it -> work.run(it, ONE.on(other)));
+
+      work.assertRuns(0);
     }
   }
 }
