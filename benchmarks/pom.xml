@@ -80,6 +80,10 @@
           <packageName>dev.warpjar.benchmarks.kernels</packageName>
           <areas>
             <area>
+              <name>filtering</name>
+              <tiers>sm_75,sm_90</tiers>
+            </area>
+            <area>
               <name>tiles</name>
               <tiers>sm_75</tiers>
               <cubins>sm_90</cubins>

@@ -35,14 +35,7 @@ struct Flags {
 
 #define FLAGS const unsigned char *flags, bool areBits
 
-// On Hopper, five blocks a multiprocessor hide their wait for each other. Older GPUs would spill too much.
-#if __CUDA_ARCH__ >= 900
-#define SELECT_BOUNDS __launch_bounds__(THREADS, 5)
-#else
-#define SELECT_BOUNDS __launch_bounds__(THREADS)
-#endif
-
-extern "C" __global__ void SELECT_BOUNDS selectInts(WARPJAR_SELECT_PARAMETERS(unsigned), FLAGS) {
+extern "C" __global__ void WARPJAR_SELECT_BOUNDS(unsigned) selectInts(WARPJAR_SELECT_PARAMETERS(unsigned), FLAGS) {
   warpjar::detail::select(WARPJAR_SELECT_ARGUMENTS, Flags{flags, areBits});
 }
 

@@ -1,5 +1,8 @@
 package dev.warpjar;
 
+import dev.warpjar.runtime.context.Profiler;
+import dev.warpjar.model.DriverException;
+import dev.warpjar.runtime.context.Context;
 import dev.warpjar.model.LaunchException;
 import dev.warpjar.runtime.graph.Replay;
 import dev.warpjar.runtime.graph.Snapshot;
@@ -75,7 +78,21 @@ final class Trials<C> {
     }
   }
 
-  private C run() {
+  /** Else a short trial would end before its second event is queued. */
+private Runnable hold() {
+  Context context = stream.device().context;
+  Profiler profiler = context.meter.profiler();
+  stream.queue.begin();
+  try {
+    return profiler.hold(stream.queue.target());
+  } catch (DriverException e) {
+    throw context.explain(e);
+  } finally {
+    stream.queue.end();
+  }
+}
+
+private C run() {
     Device device = stream.device();
     Snapshot snapshot = new Snapshot(stream.queue, reach);
     try (DeviceArray backup = device.allocateBytes(snapshot.bytes());
@@ -90,9 +107,11 @@ final class Trials<C> {
               && round <= (System.nanoTime() - begun < ENOUGH_NANOS ? MOST_ROUNDS : FEWEST_ROUNDS);
           round++) {
         for (Trial trial : left) {
-          stream.record(start);
+          Runnable release = hold();
+stream.record(start);
           trial.graph.launch(stream.queue);
           stream.record(end);
+release.run();
           snapshot.restoreFrom(room); // Before the wait, which an interrupt can end.
           trial.nanos.add(end.timeSince(start).toNanos());
         }

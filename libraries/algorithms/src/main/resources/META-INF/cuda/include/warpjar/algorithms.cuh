@@ -21,7 +21,7 @@
 
 /** For selections. `bool keeps(T, Argument)` gets its second operand from Java, at each call. */
 #define WARPJAR_FILTER(name, T, Argument, keeps)                                                  \
-  extern "C" __global__ void __launch_bounds__(::warpjar::detail::THREADS)                        \
+  extern "C" __global__ void WARPJAR_SELECT_BOUNDS(T)                                             \
       name(WARPJAR_SELECT_PARAMETERS(T), Argument argument, T elementOfProtocol1) {               \
     ::warpjar::detail::select(WARPJAR_SELECT_ARGUMENTS,                                           \
                               [&](const T& value, long long) { return keeps(value, argument); }); \

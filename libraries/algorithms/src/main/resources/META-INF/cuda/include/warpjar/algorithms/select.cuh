@@ -8,6 +8,13 @@
   const T *in, T *out, long long n, unsigned long long *states, long long *count, bool partitions
 #define WARPJAR_SELECT_ARGUMENTS in, out, {n, states, count, partitions}
 
+// On Hopper, five blocks a multiprocessor hide their wait for each other. Older GPUs would spill too much.
+#if __CUDA_ARCH__ >= 900
+#define WARPJAR_SELECT_BOUNDS(T) __launch_bounds__(::warpjar::detail::THREADS, sizeof(T) == 4 ? 5 : 0)
+#else
+#define WARPJAR_SELECT_BOUNDS(T) __launch_bounds__(::warpjar::detail::THREADS)
+#endif
+
 namespace warpjar::detail {
 
 /** What a thread holds of the input. */
