@@ -1,9 +1,9 @@
 package dev.warpjar;
 
-import dev.warpjar.runtime.context.Profiler;
 import dev.warpjar.model.DriverException;
-import dev.warpjar.runtime.context.Context;
 import dev.warpjar.model.LaunchException;
+import dev.warpjar.runtime.context.Context;
+import dev.warpjar.runtime.context.Profiler;
 import dev.warpjar.runtime.graph.Replay;
 import dev.warpjar.runtime.graph.Snapshot;
 import dev.warpjar.runtime.memory.Region;
@@ -79,20 +79,20 @@ final class Trials<C> {
   }
 
   /** Else a short trial would end before its second event is queued. */
-private Runnable hold() {
-  Context context = stream.device().context;
-  Profiler profiler = context.meter.profiler();
-  stream.queue.begin();
-  try {
-    return profiler.hold(stream.queue.target());
-  } catch (DriverException e) {
-    throw context.explain(e);
-  } finally {
-    stream.queue.end();
+  private Runnable hold() {
+    Context context = stream.device().context;
+    Profiler profiler = context.meter.profiler();
+    stream.queue.begin();
+    try {
+      return profiler.hold(stream.queue.target());
+    } catch (DriverException e) {
+      throw context.explain(e);
+    } finally {
+      stream.queue.end();
+    }
   }
-}
 
-private C run() {
+  private C run() {
     Device device = stream.device();
     Snapshot snapshot = new Snapshot(stream.queue, reach);
     try (DeviceArray backup = device.allocateBytes(snapshot.bytes());
@@ -108,10 +108,10 @@ private C run() {
           round++) {
         for (Trial trial : left) {
           Runnable release = hold();
-stream.record(start);
+          stream.record(start);
           trial.graph.launch(stream.queue);
           stream.record(end);
-release.run();
+          release.run();
           snapshot.restoreFrom(room); // Before the wait, which an interrupt can end.
           trial.nanos.add(end.timeSince(start).toNanos());
         }

@@ -98,19 +98,19 @@ public final class Profiler extends Resource {
   }
 
   /**
- * Holds a stream, whose lock is held, until the result is run or a moment has passed. What is queued
- * meanwhile then runs without the host's delays.
- */
-public synchronized Runnable hold(long stream) {
-  StartGate own = gate;
-  if (own == null) {
-    return () -> {};
+   * Holds a stream, whose lock is held, until the result is run or a moment has passed. What is
+   * queued meanwhile then runs without the host's delays.
+   */
+  public synchronized Runnable hold(long stream) {
+    StartGate own = gate;
+    if (own == null) {
+      return () -> {};
+    }
+    long ticket = own.close(stream);
+    return () -> context.run(() -> own.open(ticket));
   }
-  long ticket = own.close(stream);
-  return () -> context.run(() -> own.open(ticket));
-}
 
-private long takeEvent() {
+  private long takeEvent() {
     if (freeEvents.isEmpty()) {
       events.add(context.driver.createEvent(context.handle, true));
       return events.getLast();
