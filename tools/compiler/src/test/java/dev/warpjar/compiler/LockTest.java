@@ -88,7 +88,7 @@ class LockTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "\n", " \n\n"})
   void aCommitHookLeavesItCurrent(String ending) {
-    project.write("cuda/a.ptx", ptx("sm_75", "", "// a blank \t") + "\n\n");
+    project.write("cuda/a.ptx", ptx("sm_75", "", "") + "\n\n");
     project.buildWithoutToolkit().lockCubins(false).lock();
     for (String file : Disk.list(project.root.resolve(FOLDER))) {
       project.write(

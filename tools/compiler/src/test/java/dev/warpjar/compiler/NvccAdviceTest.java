@@ -126,4 +126,15 @@ class NvccAdviceTest {
     assertThatThrownBy(() -> compile(KERNEL, "none", "-U__GNUC__", "-D__GNUC__=99"))
         .hasMessageContainingAll("hostCompiler", "warpjar toolkit install");
   }
+
+  @Test
+  void lockedPtxHasNothingForACommitHookToTrim() {
+    project
+        .write("cuda/a.cu", "#include <cstdio>\n__global__ void k() { printf(\"a\"); }")
+        .build()
+        .lock();
+    assertThat(project.read("cuda-lock/a.warpjar-area/sm_75.ptx"))
+        .doesNotContainPattern("\\h\n")
+        .endsWith("}\n");
+  }
 }

@@ -111,6 +111,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
       toolkit.ptxas().orElseThrow().requireSelfContained(source.toString(), output.ptx(), module);
       Directives directives = new Directives(output.inputs(), source, roots);
       String debugPtx = nvcc.describe(roots, file, directives.probes(), tier, settings);
+      String tidyPtx = new String(Disk.tidy(output.ptx().getBytes(UTF_8)), UTF_8);
       List<String> warnings =
           new ArrayList<>(List.of(directives.withoutFalseWarnings(output.warnings())));
       if (layouts.stream().anyMatch(kernel -> FOR_HOST_CALLS.matcher(kernel.name()).matches())) {
@@ -119,7 +120,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
       AreaInterface signatures =
           DebugInterface.read(debugPtx, module, source, roots, directives, warnings::add);
       return new Compiled(
-          new Variant(tier, output.ptx(), module.isa(), layouts, signatures, true),
+          new Variant(tier, tidyPtx, module.isa(), layouts, signatures, true),
           output.inputs(),
           warnings);
     } catch (IllegalArgumentException e) {
@@ -137,7 +138,7 @@ record AreaCompiler(Toolkit toolkit, SourceRoots roots, BuildLog log) {
     Map<String, byte[]> ptx = new HashMap<>();
     for (Variant variant : all.values()) {
       if (distinct.contains(variant.tier())) {
-        byte[] text = Disk.tidy(variant.ptx().getBytes(UTF_8));
+        byte[] text = variant.ptx().getBytes(UTF_8);
         variants.add(
             new AreaManifest.Variant(variant.tier(), variant.isa(), Sha256.of(text), List.of()));
         ptx.put(variants.getLast().ptxFileName(), text);
