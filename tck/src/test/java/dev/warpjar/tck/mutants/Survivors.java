@@ -15,6 +15,13 @@ final class Survivors {
               "Only a heap of 4 GiB would show it, which a small GPU cannot spare.",
               "limit: answer cut short"),
           never(
+              "The value always fits: a code, a box of at most 256, a step of at most 8, and a map of 128 bytes.",
+              "encodeTiled: (tensor.(dataType|box|steps|swizzle|l2Promotion)|answer) cut short"),
+          never(
+              "No rule has a tensor that large, or makes these calls on a second device, after a fault or with a bad graph.",
+              "encodeTiled: (tensor.sizes cut short|context is always the first device's|loses faults)",
+              "withEvents: loses (faults|refusals)"),
+          never(
               "Only the start of the segment counts.",
               "(freePinned|deviceAddress): pinned cut short"),
           never(
