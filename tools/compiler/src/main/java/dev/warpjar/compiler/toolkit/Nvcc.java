@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,6 +49,7 @@ public final class Nvcc {
   private final Path program;
   private final Optional<Path> hostCompiler;
   private final Map<String, String> environment;
+  private final Map<List<String>, List<String>> ptxasOptions = new ConcurrentHashMap<>();
   private @Nullable String version;
 
   Nvcc(Path program, Optional<Path> hostCompiler, Map<String, String> environment) {
@@ -152,9 +154,12 @@ public final class Nvcc {
    * so that one is left out.
    */
   public List<String> ptxasOptions(SourceRoots roots, List<String> arguments) {
-    if (arguments.isEmpty()) {
-      return List.of();
-    }
+    return arguments.isEmpty()
+        ? List.of()
+        : ptxasOptions.computeIfAbsent(arguments, _ -> dryRun(roots, arguments));
+  }
+
+  private List<String> dryRun(SourceRoots roots, List<String> arguments) {
     String steps =
         Processes.withScratch(
             scratch -> {
@@ -183,11 +188,15 @@ public final class Nvcc {
         .toList();
   }
 
-  private String ask(List<String> words, Path directory, Path scratch) throws IOException {
+  private List<String> command(List<String> words) {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     host().ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
     command.addAll(words);
-    Processes.Result result = Processes.run(command, directory, scratch);
+    return command;
+  }
+
+  private String ask(List<String> words, Path directory, Path scratch) throws IOException {
+    Processes.Result result = Processes.run(command(words), directory, scratch);
     if (!result.succeeded()) {
       throw new BuildException(
           "%s failed:\n%s%s".formatted(program, result.output(), adviceOn(result.output())));
@@ -211,9 +220,7 @@ public final class Nvcc {
       List<String> arguments) {
     Path file = roots.source().resolve(source);
     requireInert(SourceRoots.slashed(file), "$`\"\\\n", "rename or move it");
-    List<String> command =
-        new ArrayList<>(List.of(program.toString(), "-x", "cu", "-ptx", "-arch=" + tier));
-    host().ifPresent(host -> command.addAll(List.of("-ccbin", path(host))));
+    List<String> command = command(List.of("-x", "cu", "-ptx", "-arch=" + tier));
     roots.includesForNvcc().forEach(folder -> command.add("-I\"" + path(folder) + "\""));
     defines.forEach(define -> command.add("-D" + escaped(define)));
     for (String argument : arguments) {
